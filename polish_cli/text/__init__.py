@@ -1,0 +1,1 @@
+"""From a string to windows: paragraphs, frozen spans, sentences and words."""

@@ -1,0 +1,51 @@
+"""Words and their parts of speech, in jieba's tag set."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Word(NamedTuple):
+    """A word and where it lies in its sentence."""
+
+    text: str
+    tag: str
+    start: int
+    end: int
+
+    @property
+    def may_be_name(self) -> bool:
+        """Whether the word is tagged as a person's name, or unknown and so possibly one."""
+        return self.text not in _retagged() and (
+            self.tag.startswith("nr") or not _tagger().has_word(self.text)
+        )
+
+
+@cache
+def _tagger() -> Any:
+    import rjieba  # Loading its word list takes 0.1 s, which `lookup` and `--help` need not pay.
+
+    return rjieba
+
+
+@cache
+def _retagged() -> dict[str, str]:
+    """Return our corrections to the tagger, which takes words such as 阳光 for names."""
+    lines = (files("polish_cli") / "data/tags.txt").read_text("utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith("#"))
+    return {word: row[0] for row in rows for word in row[1:]}
+
+
+def tag(sentence: str) -> list[Word]:
+    """Cut `sentence` into tagged words that cover it exactly."""
+    corrections = _retagged()
+    words = []
+    start = 0
+    for text, part in _tagger().tag(_SURROGATE.sub("\ufffd", sentence)):
+        end = start + len(text)
+        words.append(Word(text, corrections.get(text, part), start, end))
+        start = end
+    return words

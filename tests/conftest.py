@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from polish_cli import Polisher
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "polish_cli"]
+ESSAY = Path(__file__).parent.parent / "examples" / "essay.txt"
+
+
+def run(*arguments, stdin=b"", cwd=None, env=None):
+    """Run the real command line. `out` and `err` are its two streams as text."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+    )
+    done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode()
+    return done
+
+
+def assert_refused(done, *causes):
+    """A refusal is exit status 2 and one line, which names the cause."""
+    assert done.returncode == 2, done.err
+    assert len(done.err.splitlines()) == 1, done.err
+    assert all(cause in done.err for cause in causes), done.err
+
+
+@pytest.fixture(scope="session")
+def polisher():
+    return Polisher()
+
+
+@pytest.fixture(scope="session")
+def essay():
+    return ESSAY.read_text("utf-8")
