@@ -1,0 +1,1 @@
+"""What is built from a corpus: the dictionary and the dataset."""

@@ -1,0 +1,1 @@
+"""Modifiers and their heads: the lexicon, parsing, extraction and the dictionary."""

@@ -1,0 +1,166 @@
+"""Finding the lexicon's modifiers in sentences, and deciding which can be deleted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from polish_cli.modifiers.lexicon import ADVERBIAL, ATTRIBUTIVE, PARTICLES, Lexicon
+from polish_cli.modifiers.parsing import Parse, Parser
+from polish_cli.text.characters import is_han
+from polish_cli.text.words import Word
+
+# A modifier after one of these cannot go without stranding it: 很美丽的, 不高兴地, 火一样热烈的.
+DEGREE_WORDS = tuple(
+    "很 最 更 太 挺 极 较 颇 不 没 越 稍 略 蛮 非常 十分 特别 格外 分外 更加 无比 如此 这么 那么 "
+    "多么 这样 那样 一样 一般 般 极其 极为 最为 更为 颇为 较为 相当 异常 有点 有些 有点儿 过于 "
+    "越发 万分 何等 同样 尽量 似的 这般 那般 超级 略显 略带 稍微 极度".split()
+)
+_CONJUNCTIONS = ("而又", "而", "又", "且", "、")
+_BINDS_MODIFIER = (*DEGREE_WORDS, *_CONJUNCTIONS, "但", "却", "和", "与", "或", "得", "之")
+# 令人难忘的 and 历史悠久的 are clauses, of which the lexicon word is only the predicate.
+_CAUSATIVE = re.compile(r"[令让使叫][^，。]{1,3}$")
+_SUBJECT_TAGS = ("n", "a", "z", "i", "l", "b")
+# With these verbs and nouns the modifier carries the sense: 有着悠久的历史, 露出得意的样子.
+_EMPTY_HEADS = frozenset(
+    "样子 人 事 东西 时候 地方 感觉 一面 事情 神情 表情 神色 口气 语气 声音 眼光 目光 眼神 "
+    "心情 态度 模样 方式 状态 程度 一天 一件 一次 时刻 日子 话 一 感 神态 气氛 氛围 印象".split()
+)
+_NEEDS_MODIFIER = re.compile(r"(?:[是用以有]着?|成为?|作为)(?:[一这那]?[个种位件次副双颗份])?$")
+_PARTICLE = re.compile(f"[{PARTICLES}]")
+_DOUBLED = re.compile(r"(\w)\1(?:(\w)\2)?")
+_NOT_HEADS = ("u", "y", "e", "c", "k")
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """A modifier as written: one or more lexicon words and, usually, a particle.
+
+    `particle` is the right one for its head, even where the author wrote 的 for 地, or none.
+    """
+
+    start: int
+    end: int
+    words: tuple[str, ...]
+    particle: str
+    head: Word
+    removable: bool
+
+
+class Extractor:
+    """Finds modifiers with one lexicon and one parser."""
+
+    def __init__(self, lexicon: Lexicon, parser: Parser) -> None:
+        self.lexicon = lexicon
+        self.parser = parser
+        self._lengths = sorted({len(word) for word in lexicon}, reverse=True)
+
+    def extract(self, sentences: Sequence[str]) -> list[list[Modifier]]:
+        """Return each sentence's modifiers, parsing only the sentences that may have one."""
+        likely = [text for text in sentences if next(self._endings(text), None)]
+        parses = dict(zip(likely, self.parser.parse(likely), strict=True))
+        return [self.modifiers(text, parses[text]) if text in parses else [] for text in sentences]
+
+    def modifiers(self, sentence: str, parse: Parse) -> list[Modifier]:
+        """Return the modifiers of a parsed sentence, in order and without overlaps."""
+        ending_at = {word.end: word for word in parse.words}
+        found: list[Modifier] = []
+        for word_end, end in sorted(self._endings(sentence)):
+            start, words = self._words_before(sentence, word_end, ending_at)
+            if not words or (end == word_end and end not in ending_at):
+                continue
+            if found and start < found[-1].end:
+                if start > found[-1].start:
+                    continue
+                found.pop()
+            particle = self._particle(sentence[word_end:end], words[-1], end, parse)
+            head = parse.head(end, particle) if particle else None
+            if particle and head and not head.tag.startswith(_NOT_HEADS) and is_han(head.text):
+                sound = _leaves_sound_sentence(sentence, start, end, particle, head, ending_at)
+                found.append(Modifier(start, end, words, particle, head, sound))
+        return found
+
+    def _endings(self, sentence: str) -> Iterator[tuple[int, int]]:
+        """Yield where a lexicon word may end, and where its particle does."""
+        for match in _PARTICLE.finditer(sentence):
+            end = match.start()
+            if any(sentence[max(end - n, 0) : end] in self.lexicon for n in self._lengths):
+                yield end, end + 1
+        for match in _DOUBLED.finditer(sentence):
+            entry = self.lexicon.get(match[0])
+            end = match.end()
+            if entry and ADVERBIAL in entry.particles and sentence[end : end + 1] not in PARTICLES:
+                yield end, end
+
+    def _words_before(
+        self, sentence: str, end: int, ending_at: dict[int, Word]
+    ) -> tuple[int, tuple[str, ...]]:
+        """Collect stacked words (高大而挺拔) leftwards from `end`; return where they start."""
+        words: list[str] = []
+        start = end
+        while True:
+            starts = (end - n for n in self._lengths if n <= end)
+            found = next(
+                (
+                    s
+                    for s in starts
+                    if sentence[s:end] in self.lexicon and (not s or s in ending_at)
+                ),
+                None,
+            )
+            if found is None:
+                return start, tuple(words)
+            words.insert(0, sentence[found:end])
+            start = found
+            joint = next((c for c in _CONJUNCTIONS if sentence.endswith(c, 0, start)), "")
+            end = start - len(joint)
+
+    def _particle(self, written: str, word: str, end: int, parse: Parse) -> str | None:
+        following = next((each for each in parse.words if each.end > end), None)
+        if following is None:
+            return None
+        uses = self.lexicon[word].particles
+        if not written:
+            return ADVERBIAL if following.tag in ("v", "p") else None
+        if following.start < end and following.start == end - 1 and uses != ADVERBIAL:
+            return None  # 美丽地方, 明确目的: not a particle at all
+        if written == ADVERBIAL:
+            return ADVERBIAL if ADVERBIAL in uses else None
+        if uses == ATTRIBUTIVE:
+            return ATTRIBUTIVE
+        if is_predicate(following, parse.words, lenient=uses == ADVERBIAL):
+            return ADVERBIAL
+        return ATTRIBUTIVE if ATTRIBUTIVE in uses or following.tag.startswith("n") else None
+
+
+def is_predicate(word: Word, words: Sequence[Word], lenient: bool) -> bool:
+    """Say whether `word` is used as a verb, so that 的 before it was written for 地."""
+    if word.tag == "p":
+        return True
+    if word.tag != "v":
+        return False
+    following = next((each for each in words if each.start == word.end), None)
+    takes_aspect = following is not None and following.text[0] in "着了起到在出过"
+    return lenient or takes_aspect or word.text[-1] in "着了到在出" or word.text in "说问道走看跑"
+
+
+def _leaves_sound_sentence(
+    sentence: str, start: int, end: int, particle: str, head: Word, ending_at: dict[int, Word]
+) -> bool:
+    before, after = sentence[:start], sentence[end:]
+    if before.endswith(_BINDS_MODIFIER) or _CAUSATIVE.search(before[-4:]):
+        return False
+    if not is_han(after[:1]) or after.startswith(("是", "而", "又", "和", "与")):
+        return False
+    previous = ending_at.get(start)
+    if particle == ADVERBIAL:
+        # One syllable alone is no clause: 雨哗哗地下。
+        alone = len(head.text) == 1 and head.start == end and not is_han(after[1:2])
+        return not (alone and head.text not in "说问") and not (
+            previous and previous.tag in ("a", "z")
+        )
+    if head.text in _EMPTY_HEADS or (len(head.text) == 1 and not head.tag.startswith("n")):
+        return False
+    ends_clause = not is_han(sentence[head.end : head.end + 1])
+    if ends_clause and _NEEDS_MODIFIER.search(before[-4:]):
+        return False
+    return previous is None or not previous.tag.startswith((*_SUBJECT_TAGS, "d"))
