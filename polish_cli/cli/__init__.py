@@ -1,0 +1,1 @@
+"""The command line: a thin skin on the library. Heavy imports wait inside each command."""

@@ -1,0 +1,1 @@
+"""Engines turn an essay's windows into scored suggestions."""

@@ -1,0 +1,31 @@
+"""What every engine is asked, and what it answers."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+from polish_cli.modifiers.dictionary import Dictionary
+from polish_cli.modifiers.places import Draft
+from polish_cli.options import Options
+
+
+class Suggestion(NamedTuple):
+    """A modifier, with its particle, for the gap before `offset` in the essay's text.
+
+    `score` runs from 0 to 1 and decides whether anything is inserted. `appeal` is added to it only
+    to choose among the modifiers that are good enough for one gap.
+    """
+
+    offset: int
+    modifier: str
+    score: float
+    appeal: float = 0.0
+
+
+class Engine(Protocol):
+    """Turns windows into suggestions. `suggest` may be called from several threads at once."""
+
+    dictionary: Dictionary
+    thresholds: Mapping[str, float]  # the lowest score that each amount accepts
+
+    def suggest(self, draft: Draft, options: Options) -> list[Suggestion]:
+        """Return suggestions in any order. They depend on nothing but the arguments."""

@@ -1,0 +1,1 @@
+"""The built-in engine: one small encoder that proposes modifiers and then ranks them."""

@@ -1,0 +1,1 @@
+"""Selection: which suggestions become edits. It is the same for every engine."""

@@ -1,0 +1,1 @@
+"""Training. It imports the product; the product never imports it."""

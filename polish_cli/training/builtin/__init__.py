@@ -1,0 +1,1 @@
+"""Training and exporting the built-in engine."""
