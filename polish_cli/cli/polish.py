@@ -70,7 +70,9 @@ def polish(
     if output and output.exists() and any(p.exists() and output.samefile(p) for p in paths):
         raise PolishError(f"{output}: -o would overwrite an input")
     texts = [
-        decode(sys.stdin.buffer.read(), "standard input") if str(path) == "-" else read_text(path)
+        decode(sys.stdin.buffer.read(), "standard input")[0]
+        if str(path) == "-"
+        else read_text(path)
         for path in paths
     ]
     polisher = Polisher(

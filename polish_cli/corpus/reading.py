@@ -6,14 +6,16 @@ import json
 import lzma
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from polish_cli.documents.text import decode, read_text
+from polish_cli.documents.formats import open_essay
+from polish_cli.documents.text import decode
 from polish_cli.errors import PolishError
+from polish_cli.text.characters import Span
 
-_SUFFIXES = (".txt", ".jsonl", ".jsonl.xz", ".jsonl.gz")
+_SUFFIXES = (".txt", ".docx", ".jsonl", ".jsonl.xz", ".jsonl.gz")
 
 
 class Document(NamedTuple):
@@ -21,6 +23,7 @@ class Document(NamedTuple):
 
     name: str
     text: str
+    protected: Sequence[Span] = ()
 
 
 def digest(text: str) -> int:
@@ -33,14 +36,15 @@ def read_corpus(paths: Iterable[Path]) -> Iterator[Document]:
     """Yield the documents of files, folders and, for `-`, standard input."""
     for path in paths:
         if str(path) == "-":
-            yield Document("-", decode(sys.stdin.buffer.read(), "standard input"))
+            yield Document("-", decode(sys.stdin.buffer.read(), "standard input")[0])
         elif path.is_dir():
             found = (each for each in path.rglob("*") if each.name.lower().endswith(_SUFFIXES))
             yield from read_corpus(sorted(found))
         elif ".jsonl" in (suffix.lower() for suffix in path.suffixes):
             yield from _records(path)
         else:
-            yield Document(str(path), read_text(path))
+            essay = open_essay(path.read_bytes(), str(path))
+            yield Document(str(path), essay.text, essay.protected)
 
 
 def _records(path: Path) -> Iterator[Document]:

@@ -1,0 +1,43 @@
+"""How much input is taken on. Each limit is far above any essay or class, and is checked early."""
+
+from typing import IO
+
+from polish_cli.errors import PolishError
+
+MEGABYTE = 1_000_000
+# One essay, or one record's text: a long novel.
+MOST_CHARACTERS = 1_000_000
+# A text or Markdown file, or one line of JSONL. A character takes up to twelve bytes in JSON.
+MOST_TEXT_BYTES = 16 * MEGABYTE
+# A .docx, .xlsx or .csv as stored, and a .docx or .xlsx once unpacked, pictures included.
+MOST_FILE_BYTES = 200 * MEGABYTE
+MOST_UNPACKED_BYTES = 500 * MEGABYTE
+# The XML within one, which takes some twenty times its size in memory once parsed.
+MOST_XML_BYTES = 100 * MEGABYTE
+
+
+def too_large(name: str, what: str, limit: int) -> PolishError:
+    """Return the error for `what` having passed a limit in bytes."""
+    return PolishError(f"{name}: {what} is over the limit of {limit // MEGABYTE} MB; split it up")
+
+
+def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
+    """Read a stream to its end, or refuse it at `limit` bytes."""
+    data = bytearray()
+    while chunk := stream.read(MEGABYTE):
+        data += chunk
+        if len(data) > limit:
+            raise too_large(name, "the file", limit)
+        if len(chunk) < MEGABYTE:  # On a terminal, another read would wait for a second Ctrl-D.
+            break
+    return bytes(data)
+
+
+def check_length(text: str, name: str) -> str:
+    """Return `text`, unless it is too long to be one document."""
+    if len(text) > MOST_CHARACTERS:
+        raise PolishError(
+            f"{name}: {len(text):,} characters is over the limit of {MOST_CHARACTERS:,} "
+            "for one document; split it up"
+        )
+    return text
