@@ -61,7 +61,7 @@ class EngineChoice:
     model: str | None = None
     dictionary: Path | None = None
     device: Device = Device.AUTO
-    parser: ParserName = ParserName.TAGS
+    parser: ParserName | None = None
     ltp_model: str | None = None
 
 

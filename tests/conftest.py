@@ -11,6 +11,10 @@ from polish_cli import Polisher
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
+# A developer's own preferences must not reach the tests.
+os.environ["POLISH_CONFIG"] = os.devnull
+os.environ.pop("POLISH_MODEL", None)
+
 COMMAND = [sys.executable, "-m", "polish_cli"]
 ESSAY = Path(__file__).parent.parent / "examples" / "essay.txt"
 

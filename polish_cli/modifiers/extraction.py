@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from polish_cli.modifiers.lexicon import ADVERBIAL, ATTRIBUTIVE, PARTICLES, Lexicon
 from polish_cli.modifiers.parsing import Parse, Parser
-from polish_cli.text.characters import is_han
+from polish_cli.text.characters import Span, is_han
 from polish_cli.text.words import Word
 
 # A modifier after one of these cannot go without stranding it: 很美丽的, 不高兴地, 火一样热烈的.
 DEGREE_WORDS = tuple(
     "很 最 更 太 挺 极 较 颇 不 没 越 稍 略 蛮 非常 十分 特别 格外 分外 更加 无比 如此 这么 那么 "
     "多么 这样 那样 一样 一般 般 极其 极为 最为 更为 颇为 较为 相当 异常 有点 有些 有点儿 过于 "
-    "越发 万分 何等 同样 尽量 似的 这般 那般 超级 略显 略带 稍微 极度".split()
+    "越发 万分 何等 同样 尽量 似的 这般 那般 超级 略显 略带 稍微 极度 顶".split()
 )
 _CONJUNCTIONS = ("而又", "而", "又", "且", "、")
 _BINDS_MODIFIER = (*DEGREE_WORDS, *_CONJUNCTIONS, "但", "却", "和", "与", "或", "得", "之")
@@ -23,9 +23,12 @@ _SUBJECT_TAGS = ("n", "a", "z", "i", "l", "b")
 # With these verbs and nouns the modifier carries the sense: 有着悠久的历史, 露出得意的样子.
 _EMPTY_HEADS = frozenset(
     "样子 人 事 东西 时候 地方 感觉 一面 事情 神情 表情 神色 口气 语气 声音 眼光 目光 眼神 "
-    "心情 态度 模样 方式 状态 程度 一天 一件 一次 时刻 日子 话 一 感 神态 气氛 氛围 印象".split()
+    "心情 态度 模样 方式 状态 程度 一天 一件 一次 时刻 日子 话 一 感 神态 气氛 氛围 印象 颜色 心态".split()
 )
 _NEEDS_MODIFIER = re.compile(r"(?:[是用以有]着?|成为?|作为)(?:[一这那]?[个种位件次副双颗份])?$")
+_ALWAYS_NEEDS_MODIFIER = re.compile(r"(?:过[着上]|[怀透]着|具有|带点|看似|比.{1,2})了?$")
+# Nouns of one syllable that can stand alone; most cannot (枯黄的叶).
+_FREE_SYLLABLES = "花草树风雨雪云雾山水河湖海路桥船灯手脸鱼鸟猫狗马牛羊歌梦书茶酒汤菜嘴腿"
 _PARTICLE = re.compile(f"[{PARTICLES}]")
 _DOUBLED = re.compile(r"(\w)\1(?:(\w)\2)?")
 _NOT_HEADS = ("u", "y", "e", "c", "k")
@@ -75,7 +78,7 @@ class Extractor:
             particle = self._particle(sentence[word_end:end], words[-1], end, parse)
             head = parse.head(end, particle) if particle else None
             if particle and head and not head.tag.startswith(_NOT_HEADS) and is_han(head.text):
-                sound = _leaves_sound_sentence(sentence, start, end, particle, head, ending_at)
+                sound = leaves_sound_sentence(sentence, (start, end), particle, head, parse)
                 found.append(Modifier(start, end, words, particle, head, sound))
         return found
 
@@ -143,22 +146,29 @@ def is_predicate(word: Word, words: Sequence[Word], lenient: bool) -> bool:
     return lenient or takes_aspect or word.text[-1] in "着了到在出" or word.text in "说问道走看跑"
 
 
-def _leaves_sound_sentence(
-    sentence: str, start: int, end: int, particle: str, head: Word, ending_at: dict[int, Word]
+def leaves_sound_sentence(
+    sentence: str, span: Span, particle: str, head: Word, parse: Parse
 ) -> bool:
+    """Say whether the sentence still stands once the modifier at `span` is deleted."""
+    start, end = span
     before, after = sentence[:start], sentence[end:]
     if before.endswith(_BINDS_MODIFIER) or _CAUSATIVE.search(before[-4:]):
         return False
     if not is_han(after[:1]) or after.startswith(("是", "而", "又", "和", "与")):
         return False
-    previous = ending_at.get(start)
+    previous = next((word for word in parse.words if word.end == start), None)
     if particle == ADVERBIAL:
         # One syllable alone is no clause: 雨哗哗地下。
         alone = len(head.text) == 1 and head.start == end and not is_han(after[1:2])
         return not (alone and head.text not in "说问") and not (
             previous and previous.tag in ("a", "z")
         )
-    if head.text in _EMPTY_HEADS or (len(head.text) == 1 and not head.tag.startswith("n")):
+    if head.text in _EMPTY_HEADS or not head.tag.startswith(("n", "s", "t", "vn", "an")):
+        return False
+    if head.start == end and len(head.text) == 1 and head.text not in _FREE_SYLLABLES:
+        return False
+    listed = any(word.end == start - 1 and word.tag in ("a", "an") for word in parse.words)
+    if (listed and not is_han(before[-1])) or _ALWAYS_NEEDS_MODIFIER.search(before[-4:]):
         return False
     ends_clause = not is_han(sentence[head.end : head.end + 1])
     if ends_clause and _NEEDS_MODIFIER.search(before[-4:]):

@@ -92,7 +92,7 @@ def prose_flags(lines: Sequence[str]) -> list[bool]:
         previous = lines[number - 1] if number else ""
         following = lines[number + 1] if number + 1 < len(lines) else ""
         fenced ^= line.startswith(("```", "~~~"))
-        title = number == 0 and len(line) <= SHORT_TITLE and line[-1] not in "。."
+        title = number == 0 and len(line) <= SHORT_TITLE and "。" not in line and line[-1] != "."
         epigraph = (
             _EPIGRAPH.search(line)
             or (_BARE_EPIGRAPH.fullmatch(previous) and not previous.startswith(tuple("—–―－-")))

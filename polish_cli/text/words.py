@@ -19,9 +19,8 @@ class Word(NamedTuple):
     @property
     def may_be_name(self) -> bool:
         """Whether the word is tagged as a person's name, or unknown and so possibly one."""
-        return self.text not in _retagged() and (
-            self.tag.startswith("nr") or not _tagger().has_word(self.text)
-        )
+        known = self.text in _retagged() or _tagger().has_word(self.text)
+        return self.tag.startswith("nr") or not known
 
 
 @cache

@@ -1,0 +1,155 @@
+"""Make sheets of a model's own candidates for grading, and turn the answers into labels.
+
+    python models/labelling.py sheets CORPUS... -o work --count 8 --seed 1
+    python models/labelling.py collect work models/labels/round-3.jsonl.xz
+
+A labeller follows briefs/graded.md and answers work/N.sheet.txt in work/N.answers.txt.
+Sheets quote the corpus, so they stay outside the repository; labels only point at it.
+"""
+
+import json
+import lzma
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from polish_cli import Amount, Polisher
+from polish_cli.corpus.reading import Document, read_corpus
+from polish_cli.engines.base import Suggestion
+from polish_cli.modifiers.places import Draft
+from polish_cli.text.essay import Essay
+from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID
+
+MARKS = "①②③④⑤"
+SHEET_SIZE = 150
+SHORTEST, LONGEST = 70, 140
+PASSAGES_PER_DOCUMENT = 2
+# Real drafts are plainer than published essays, so this share loses its author's modifiers.
+STRIPPED = 0.35
+# Mostly the best-scored gaps are graded, since those decide what users see; noise adds others.
+NOISE = 0.15
+MODIFIER = re.compile(r"\w{2,5}[的地]")
+
+Row = dict[str, Any]
+app = typer.Typer(help=__doc__, add_completion=False)
+
+
+def _passages(document: Document, polisher: Polisher, draw: random.Random) -> Iterator[Row]:
+    essay = Essay(document.text)
+    draft = Draft(essay, polisher.engine.dictionary.lexicon)
+    first = 0
+    for last, sentence in enumerate(draft.sentences):
+        start = essay.source_offset(draft.sentences[first].window.start)
+        end = essay.source_offset(sentence.window.end - 1) + 1
+        if end - start < SHORTEST:
+            continue
+        members, first = draft.sentences[first : last + 1], last + 1
+        if end - start > LONGEST or document.text.count("“", start, end) > 1:
+            continue
+        deleted = [
+            [essay.source_offset(each.window.start + m.start + n) for n in (0, m.end - m.start)]
+            for each in members
+            for m in each.modifiers
+            if m.removable
+        ] * (draw.random() < STRIPPED)
+        edges = [start, *(edge for span in deleted for edge in span), end]
+        text = "".join(document.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        yield {
+            "document": document.name,
+            "start": start,
+            "end": end,
+            "deleted": deleted,
+            "text": text,
+        }
+
+
+def _with_candidates(row: Row, polisher: Polisher, draw: random.Random) -> Row:
+    essay = Essay(row["text"])
+    draft = Draft(essay, polisher.engine.dictionary.lexicon)
+    gaps: dict[int, list[Suggestion]] = defaultdict(list)
+    for each in polisher.engine.suggest(draft, polisher.options):
+        gaps[essay.source_offset(each.offset)].append(each)
+    promise = {gap: max(each.score for each in offers) for gap, offers in gaps.items()}
+    best = sorted(gaps, key=lambda gap: -promise[gap] - NOISE * draw.random())[: len(MARKS) - 1]
+    offers = [
+        [gap, draw.sample([each.modifier for each in gaps[gap]], len(gaps[gap]))]
+        for gap in sorted(best)
+    ]
+    return {**row, "offers": offers, "promise": max(promise.values(), default=0)}
+
+
+def _item(number: int, row: Row) -> str:
+    text = row["text"].replace("\n", "¶").replace("\t", " ")
+    for mark, (offset, _) in reversed(list(zip(MARKS, row["offers"], strict=False))):
+        text = text[:offset] + mark + text[offset:]
+    offers = (mark + " ".join(each) for mark, (_, each) in zip(MARKS, row["offers"], strict=False))
+    return f"{number}\t{text}\n\t{' '.join(offers)}\n"
+
+
+@app.command()
+def sheets(
+    corpus: list[Path],
+    folder: Annotated[Path, typer.Option("-o")],
+    count: int = 8,
+    seed: int = 0,
+    model: Path | None = None,
+    least: Annotated[float, typer.Option(help="Skip passages whose best score is lower.")] = 0,
+) -> None:
+    """Write `count` sheets, and beside each the key that `collect` needs."""
+    draw = random.Random(seed)
+    polisher = Polisher(model=model, amount=Amount.RICH)
+    documents = list(read_corpus(corpus))
+    draw.shuffle(documents)
+    found = (list(_passages(document, polisher, draw)) for document in documents)
+    chosen = (r for each in found for r in draw.sample(each, min(len(each), PASSAGES_PER_DOCUMENT)))
+    offered = (_with_candidates(row, polisher, draw) for row in chosen)
+    rows = (row for row in offered if row["promise"] > least)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        batch = list(islice(rows, SHEET_SIZE))
+        (folder / f"{number}.key.json").write_text(json.dumps(batch), "utf-8")
+        sheet = "".join(_item(*each) for each in enumerate(batch))
+        (folder / f"{number}.sheet.txt").write_text(sheet, "utf-8")
+
+
+def read_answer(row: Row, kept: str, own: str) -> Row:
+    """Return the label for one answered item."""
+    answers = {mark: " ".join(re.findall(f"{mark}([^{MARKS}]*)", kept)).split() for mark in MARKS}
+    graded = [
+        [offset, each, VIVID if f"{each}*" in words else KEPT if each in words else REJECTED]
+        for words, (offset, modifiers) in zip(answers.values(), row["offers"], strict=False)
+        for each in modifiers
+    ]
+    written = []
+    for place in own.split():
+        modifiers, _, anchor = re.sub(f"[{MARKS}*]", "", place).replace("¶", "\n").partition(">")
+        if len(anchor) > 1 and row["text"].count(anchor) == 1:
+            offset = row["text"].index(anchor)
+            written += [[offset, each] for each in modifiers.split("/") if MODIFIER.fullmatch(each)]
+    pointer = {key: row[key] for key in ("document", "start", "end", "deleted")}
+    return {**pointer, "written": written, "graded": graded}
+
+
+@app.command()
+def collect(folder: Path, labels: Path) -> None:
+    """Write the labels of every answered sheet."""
+    with lzma.open(labels, "wt", encoding="utf-8") as output:
+        for path in sorted(folder.glob("*.answers.txt")):
+            rows = json.loads(
+                path.with_name(path.name.replace("answers.txt", "key.json")).read_bytes()
+            )
+            for line in path.read_text("utf-8").splitlines():
+                number, kept, own, *_ = (*line.split("\t"), "", "")
+                if number.isdigit() and kept:
+                    label = read_answer(rows[int(number)], kept, own)
+                    output.write(json.dumps(label, ensure_ascii=False) + "\n")
+
+
+if __name__ == "__main__":
+    app()
