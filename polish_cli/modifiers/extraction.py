@@ -23,7 +23,8 @@ _SUBJECT_TAGS = ("n", "a", "z", "i", "l", "b")
 # With these verbs and nouns the modifier carries the sense: 有着悠久的历史, 露出得意的样子.
 _EMPTY_HEADS = frozenset(
     "样子 人 事 东西 时候 地方 感觉 一面 事情 神情 表情 神色 口气 语气 声音 眼光 目光 眼神 "
-    "心情 态度 模样 方式 状态 程度 一天 一件 一次 时刻 日子 话 一 感 神态 气氛 氛围 印象 颜色 心态".split()
+    "心情 态度 模样 方式 状态 程度 一天 一件 一次 时刻 日子 话 一 感 神态 气氛 氛围 印象 "
+    "颜色 心态".split()
 )
 _NEEDS_MODIFIER = re.compile(r"(?:[是用以有]着?|成为?|作为)(?:[一这那]?[个种位件次副双颗份])?$")
 _ALWAYS_NEEDS_MODIFIER = re.compile(r"(?:过[着上]|[怀透]着|具有|带点|看似|比.{1,2})了?$")
