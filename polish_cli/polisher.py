@@ -1,9 +1,8 @@
 """The Python API."""
 
 import os
-from collections import deque
+import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,15 +12,21 @@ from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.places import Draft
 from polish_cli.options import Amount, Device, EngineChoice, EngineName, Options, ParserName
+from polish_cli.parallel import in_order
+from polish_cli.scripts import in_script_of, simplified
 from polish_cli.selection.choosing import select
-from polish_cli.text.characters import Span
+from polish_cli.text.characters import INVISIBLE, Span
 from polish_cli.text.essay import Essay
+
+# What hard wrapping or pasting may have put between the characters of a protected phrase.
+_PADDING = f"[\\s{INVISIBLE}]*"
 
 
 class Polisher:
     """Loads a model once and polishes any number of essays, from any number of threads.
 
-    The arguments mean what the command line's flags do. `avoid` lists words never to insert.
+    The arguments mean what the command line's flags do. `avoid` lists words never to insert,
+    and `protect` phrases that get nothing in front of them or inside them, in either script.
     Every problem that the caller can fix is raised as PolishError.
     """
 
@@ -37,9 +42,11 @@ class Polisher:
         ltp_model: str | None = None,
         seed: int = 0,
         avoid: Iterable[str] = (),
+        protect: Iterable[str] = (),
     ) -> None:
-        words = frozenset(form for word in avoid for form in (word, word.rstrip(PARTICLES)))
+        words = frozenset(form for word in _forms(avoid) for form in (word, word.rstrip(PARTICLES)))
         self.options = Options(Amount.named(amount), seed, words)
+        self._phrases = [re.compile(_PADDING.join(map(re.escape, p))) for p in _forms(protect)]
         choice = EngineChoice(
             EngineName.named(engine) if engine else None,
             os.fspath(model) if model else None,
@@ -57,17 +64,18 @@ class Polisher:
     ) -> Result:
         """Polish one essay. Nothing is inserted at or inside a `protected` (start, end) span."""
         options = replace(self.options, amount=Amount.named(amount or self.options.amount))
-        draft = Draft(Essay(text, protected), self._lexicon)
-        suggestions = self.engine.suggest(draft, options)
-        return Result.of(text, select(draft, suggestions, self.engine, options))
+        view = simplified(text)
+        phrases = [found.span() for phrase in self._phrases for found in phrase.finditer(view)]
+        draft = Draft(Essay(view, [*protected, *phrases]), self._lexicon)
+        edits = select(draft, self.engine.suggest(draft, options), self.engine, options)
+        return Result.of(text, edits if view == text else in_script_of(text, view, edits))
 
     def polish_many(self, texts: Iterable[str]) -> Iterator[Result]:
         """Polish essays in parallel, reading only a few ahead, and yield the results in order."""
-        workers = os.cpu_count() or 1
-        pending: deque[Future[Result]] = deque()
-        with ThreadPoolExecutor(workers) as pool:
-            for text in texts:
-                pending.append(pool.submit(self.polish, text))
-                if len(pending) > 2 * workers:
-                    yield pending.popleft().result()
-            yield from (each.result() for each in pending)
+        return in_order(self.polish, texts)
+
+
+def _forms(words: Iterable[str]) -> set[str]:
+    """Return each word as given and in simplified script, less any spaces."""
+    given = {"".join(word.split()) for word in ([words] if isinstance(words, str) else words)}
+    return {form for word in given if word for form in (word, simplified(word))}
