@@ -26,6 +26,11 @@ class Edit:
         """Return the edit as `--json` shows it."""
         return {**asdict(self), "alternatives": list(self.alternatives)}
 
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Edit":
+        """Return the edit that `to_dict` described."""
+        return cls(**{**fields, "alternatives": tuple(fields["alternatives"])})
+
 
 @dataclass(frozen=True)
 class Result:

@@ -2,13 +2,23 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
-from polish_cli.cli.flags import CorpusArgument, LexiconOption, LtpModelOption, ParserOption
+from polish_cli.cli.flags import (
+    CorpusArgument,
+    EncodingOption,
+    FieldOption,
+    FormatOption,
+    LexiconOption,
+    LtpModelOption,
+    ParserOption,
+)
 from polish_cli.cli.terminal import print_table, say, tracked
+from polish_cli.documents.formats import Format
 from polish_cli.errors import PolishError
 from polish_cli.options import ParserName
 
@@ -32,15 +42,42 @@ def _extractor(
     return Extractor(words, load_parser(parser, ltp_model))
 
 
-def _documents(corpus: list[Path] | None) -> Iterator["Document"]:
-    from polish_cli.corpus.reading import read_corpus
+@dataclass
+class Corpus:
+    """The documents that a command was given. A bad file in a folder is named and passed over."""
 
-    empty = True
-    for document in tracked(read_corpus(corpus or [Path("-")]), "Documents"):
-        empty = False
-        yield document
-    if empty:
-        raise PolishError("the corpus holds no documents")
+    paths: list[Path] | None
+    field: str | None
+    kind: Format | None
+    encoding: str | None
+    failed: bool = False
+
+    def __iter__(self) -> Iterator["Document"]:
+        from polish_cli.corpus.reading import read_corpus
+
+        documents = read_corpus(
+            self.paths or [Path("-")],
+            field=self.field,
+            kind=self.kind,
+            encoding=self.encoding,
+            prose_only=True,
+            on_error=self._report,
+        )
+        empty = True
+        for document in tracked(documents, "Documents"):
+            empty = empty and not document.text.strip()
+            yield document
+        if empty:
+            raise PolishError("the corpus holds no documents")
+
+    def _report(self, error: PolishError) -> None:
+        self.failed = True
+        say(f"polish: {error}")
+
+    def finish(self) -> None:
+        """End with status 2 if any file could not be read."""
+        if self.failed:
+            raise Exit(2)
 
 
 def index(
@@ -55,6 +92,9 @@ def index(
     from_shipped: Annotated[
         bool, Option("--from-shipped", help="Start a new dictionary from a copy of ours.")
     ] = False,
+    field: FieldOption = None,
+    kind: FormatOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Build a dictionary of modifier and head pairs from your own texts.
 
@@ -67,14 +107,14 @@ def index(
     if exists and from_shipped:
         raise PolishError(f"{output} exists: drop --from-shipped to add to it, or name a new file")
     base = output if exists else SHIPPED if from_shipped else None
-    report = build_index(
-        _documents(corpus), _extractor(lexicon, parser, ltp_model, base), output, base
-    )
+    documents = Corpus(corpus, field, kind, encoding)
+    report = build_index(documents, _extractor(lexicon, parser, ltp_model, base), output, base)
     say(
         f"Counted {report.occurrences:,} modifiers in {report.documents:,} documents "
         f"({report.repeated:,} more were already counted). {output} holds {report.pairs:,} pairs."
     )
     say(f"Use it with: polish --dictionary {shlex.quote(str(output))} essay.txt")
+    documents.finish()
 
 
 def dataset(
@@ -84,6 +124,9 @@ def dataset(
     parser: ParserOption = ParserName.TAGS,
     ltp_model: LtpModelOption = None,
     test_size: Annotated[int, Option(min=1, help="Most examples in each test set.")] = 1000,
+    field: FieldOption = None,
+    kind: FormatOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Build training and test examples by deleting modifiers from your texts.
 
@@ -92,9 +135,8 @@ def dataset(
     from polish_cli.corpus.dataset import build_dataset
     from polish_cli.corpus.examples import TEST_REAL
 
-    statistics = build_dataset(
-        _documents(corpus), _extractor(lexicon, parser, ltp_model), output, test_size
-    )
+    documents = Corpus(corpus, field, kind, encoding)
+    statistics = build_dataset(documents, _extractor(lexicon, parser, ltp_model), output, test_size)
     rows = [["# Examples", *(f"{each['examples']:,}" for each in statistics.values())]]
     for part in "MSNT":
         lengths = (
@@ -105,3 +147,4 @@ def dataset(
     print_table(["", *(split.title() for split in statistics)], rows)
     if empty := [split for split, each in statistics.items() if not each["examples"]]:
         say(f"polish: no examples in {', '.join(empty)}: the split is by document, so add more")
+    documents.finish()

@@ -6,14 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from polish_cli.cli.terminal import Colour
+from polish_cli.documents.formats import Format
 from polish_cli.options import Device, ParserName
+
+FILES = "Files and records"
 
 CorpusArgument = Annotated[
     list[Path] | None,
     Argument(
         metavar="CORPUS...",
-        help='Text files, folders, or JSONL with a "text" field (also .xz, .gz). '
-        "Standard input if there is none, or for -.",
+        help="Folders, or text, Markdown, Word, JSONL (also .xz, .gz), CSV or Excel files. "
+        "Standard input (text or JSONL) if there is none, or for -.",
         show_default=False,
     ),
 ]
@@ -31,5 +34,29 @@ ParserOption = Annotated[ParserName, Option("--parser", help="How heads are foun
 LtpModelOption = Annotated[
     str | None,
     Option("--ltp-model", metavar="MODEL", help="LTP's hub id or folder; else LTP/small."),
+]
+FormatOption = Annotated[
+    Format | None,
+    Option(
+        "--format",
+        metavar="FORMAT",
+        rich_help_panel=FILES,
+        help="text, markdown, docx, jsonl, csv or xlsx; else told by the file's name.",
+    ),
+]
+EncodingOption = Annotated[
+    str | None,
+    Option(
+        "--encoding", metavar="NAME", rich_help_panel=FILES, help="Such as gb18030; else detected."
+    ),
+]
+FieldOption = Annotated[
+    str | None,
+    Option(
+        "--field",
+        metavar="NAME",
+        rich_help_panel=FILES,
+        help='The field or column of the essays; else "text".',
+    ),
 ]
 SeedOption = Annotated[int, Option("--seed", help="Seed of every random choice.")]

@@ -1,7 +1,5 @@
-"""The default command."""
+"""The default command's flags."""
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,20 +7,22 @@ from typer import Argument, Exit, Option
 
 from polish_cli import __version__
 from polish_cli.cli.flags import (
+    FILES,
     ColourOption,
     DeviceOption,
     DictionaryOption,
+    EncodingOption,
+    FieldOption,
+    FormatOption,
     LtpModelOption,
     ParserOption,
     SeedOption,
 )
-from polish_cli.cli.terminal import Colour, emit, say
-from polish_cli.documents.atomic import replacing
-from polish_cli.documents.text import decode, read_text
-from polish_cli.edits import Result
+from polish_cli.cli.terminal import Colour, emit, ending_promptly
 from polish_cli.errors import PolishError
 from polish_cli.options import Amount, Device, EngineName, ParserName
-from polish_cli.output.diff import diff, harmless
+
+_OUTPUT, _PREFERENCES = "Output and review", "Preferences"
 
 
 def _show_version(asked: bool) -> None:
@@ -31,19 +31,109 @@ def _show_version(asked: bool) -> None:
         raise Exit
 
 
+def _show_config_path(asked: bool) -> None:
+    if asked:
+        from polish_cli.preferences import preferences_path
+
+        emit(f"{preferences_path()}\n")
+        raise Exit
+
+
 def polish(
     files: Annotated[
         list[Path] | None,
-        Argument(metavar="[FILE]...", help="Essays. Standard input if there is none, or for -."),
+        Argument(
+            metavar="[FILE]...",
+            readable=False,
+            help="Folders, or text, Markdown, Word, JSONL, CSV or Excel files. "
+            "Standard input if there is none, or for -.",
+        ),
     ] = None,
-    show_diff: Annotated[bool, Option("--diff", help="Mark the insertions.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON line per essay.")] = False,
     amount: Annotated[
-        Amount, Option(help="How much to add; rich offers something at every place, for review.")
-    ] = Amount.NORMAL,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="PATH", help="Write here, not to the screen.")
+        Amount | None,
+        Option(
+            help="How much to add; else normal. rich offers something at every place, for review."
+        ),
     ] = None,
+    show_diff: Annotated[
+        bool, Option("--diff", rich_help_panel=_OUTPUT, help="Mark the insertions.")
+    ] = False,
+    as_json: Annotated[
+        bool, Option("--json", rich_help_panel=_OUTPUT, help="Print one JSON line per essay.")
+    ] = False,
+    as_html: Annotated[
+        bool,
+        Option("--html", rich_help_panel=_OUTPUT, help="Make a printable report; save it with -o."),
+    ] = False,
+    interactive: Annotated[
+        bool,
+        Option(
+            "-i", "--interactive", rich_help_panel=_OUTPUT, help="Accept or skip each suggestion."
+        ),
+    ] = False,
+    output: Annotated[
+        str | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            rich_help_panel=_OUTPUT,
+            help="Write to this file or folder.",
+        ),
+    ] = None,
+    in_place: Annotated[
+        bool, Option("-w", "--write", rich_help_panel=_OUTPUT, help="Replace each input.")
+    ] = False,
+    kind: FormatOption = None,
+    encoding: EncodingOption = None,
+    field: FieldOption = None,
+    into: Annotated[
+        str, Option(metavar="NAME", rich_help_panel=FILES, help="The field or column to add.")
+    ] = "polished",
+    untracked: Annotated[
+        bool,
+        Option(
+            "--no-track",
+            rich_help_panel=FILES,
+            help="In Word files, insert plainly, not as tracked changes.",
+        ),
+    ] = False,
+    redo: Annotated[
+        bool,
+        Option(
+            "--redo", rich_help_panel=FILES, help="Polish files that an earlier run has done, too."
+        ),
+    ] = False,
+    avoid: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WORDS",
+            rich_help_panel=_PREFERENCES,
+            help="Never insert these; repeat it, or use commas.",
+        ),
+    ] = None,
+    protect: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PHRASE",
+            rich_help_panel=_PREFERENCES,
+            help="Leave this phrase alone; repeat for more.",
+        ),
+    ] = None,
+    no_config: Annotated[
+        bool,
+        Option("--no-config", rich_help_panel=_PREFERENCES, help="Ignore the preferences file."),
+    ] = False,
+    _config_path: Annotated[
+        bool,
+        Option(
+            "--config-path",
+            callback=_show_config_path,
+            is_eager=True,
+            rich_help_panel=_PREFERENCES,
+            help="Show where that file is.",
+        ),
+    ] = False,
     engine: Annotated[EngineName | None, Option(help="Implied by --model; else builtin.")] = None,
     model: Annotated[
         str | None, Option(metavar="PATH", help="A model made by polish train.")
@@ -61,51 +151,38 @@ def polish(
     """Make Chinese essays more vivid by inserting fitting modifiers.
 
     Example: cat essay.txt | polish --diff
+
+    A whole class: polish class/ -o polished/
     """
-    from polish_cli.polisher import Polisher
+    from polish_cli.cli.destination import choose
+    from polish_cli.cli.run import run
+    from polish_cli.documents.sources import STDIN, Handling
+    from polish_cli.output.views import View
+    from polish_cli.preferences import Preferences, preferences_path, read_preferences, split_words
 
-    if show_diff and as_json:
-        raise PolishError("--diff and --json cannot be used together")
-    paths = files or [Path("-")]
-    if output and output.exists() and any(p.exists() and output.samefile(p) for p in paths):
-        raise PolishError(f"{output}: -o would overwrite an input")
-    texts = [
-        decode(sys.stdin.buffer.read(), "standard input")[0]
-        if str(path) == "-"
-        else read_text(path)
-        for path in paths
-    ]
-    polisher = Polisher(
-        amount=amount,
-        engine=engine,
-        model=model,
-        dictionary=dictionary,
-        device=device,
-        parser=parser,
-        ltp_model=ltp_model,
-        seed=seed,
-    )
-    coloured = colour.applies(not output and sys.stdout.isatty())
-
-    def render(path: Path, result: Result) -> str:
-        if as_json:
-            return json.dumps(result.to_dict(str(path)), ensure_ascii=False) + "\n"
-        text = diff(result, coloured) if show_diff else result.text
-        if len(paths) == 1:
-            return text
-        heading = f"==> {harmless(str(path))} <==\n" if show_diff else ""
-        return heading + text + "\n" * (not text.endswith("\n"))
-
-    added = 0
-    rendered = []
-    for path, result in zip(paths, polisher.polish_many(texts), strict=True):
-        added += len(result.edits)
-        if output:
-            rendered.append(render(path, result))
-        else:
-            emit(render(path, result))
-    if output:
-        with replacing(output) as temporary:
-            temporary.write_bytes("".join(rendered).encode())
-    if not added and sys.stderr.isatty():
-        say("polish: nothing was added" + "; try --amount rich" * (amount != Amount.RICH))
+    if interactive and as_json:
+        raise PolishError("-i and --json cannot be used together")
+    if not into.strip():
+        raise PolishError("--into needs a name")
+    views = [view for view, on in zip(View, (show_diff, as_json, as_html), strict=True) if on]
+    destination = choose(files or [STDIN], views, output, in_place)
+    handling = Handling(kind, encoding, field, None if destination.view else into, not untracked)
+    preferred = Preferences() if no_config else read_preferences(preferences_path())
+    # Naming an engine that can do without a model asks for it as shipped.
+    preferred_model = preferred.model if engine in (None, EngineName.LONGLM) else None
+    choices = {
+        "amount": amount or preferred.amount,
+        "engine": engine,
+        "model": model or preferred_model,
+        "dictionary": dictionary or preferred.dictionary,
+        "device": device,
+        "parser": parser,
+        "ltp_model": ltp_model,
+        "seed": seed,
+        "avoid": (*preferred.avoid, *split_words(avoid or ())),
+        "protect": (*preferred.protect, *(protect or ())),
+    }
+    with ending_promptly():
+        raise Exit(
+            run(destination, handling, choices, colour=colour, interactive=interactive, redo=redo)
+        )

@@ -1,17 +1,20 @@
 """Messages, progress and tables. Standard output carries results alone."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
-from polish_cli.output.diff import harmless
+from polish_cli.output.diff import harmless, harmless_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 class Colour(StrEnum):
@@ -32,13 +35,34 @@ class Colour(StrEnum):
 
 def say(message: str) -> None:
     """Print one line to standard error."""
-    print(harmless(message).replace("\n", "\\n"), file=sys.stderr, flush=True)
+    print(harmless_line(message), file=sys.stderr, flush=True)
 
 
-def emit(text: str) -> None:
-    """Write to standard output as UTF-8, leaving line ends as they are."""
-    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+def emit(text: str | bytes) -> None:
+    """Write to standard output, text as UTF-8, leaving line ends as they are."""
+    data = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
+    rest = memoryview(data)
+    while rest:  # An unbuffered stream may take only part.
+        rest = rest[sys.stdout.buffer.write(rest) :]
     sys.stdout.buffer.flush()
+
+
+@contextmanager
+def ending_promptly() -> Iterator[None]:
+    """End at once on Ctrl-C, a request to terminate or a failed output, after the block tidies up.
+
+    An ordinary exit would wait for the workers, which in a long document takes minutes.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        os._exit(_INTERRUPTED)
+    except BrokenPipeError:
+        os._exit(_PIPE_CLOSED)
+    except OSError as error:
+        say(f"polish: {error.filename or 'standard output'}: {error.strerror or error}")
+        os._exit(2)
 
 
 def progress_bar() -> "Progress":

@@ -1,25 +1,22 @@
 """Streaming the documents of a corpus."""
 
-import gzip
 import hashlib
-import json
-import lzma
-import sys
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from polish_cli.documents.formats import open_essay
-from polish_cli.documents.text import decode
+from polish_cli.documents.folders import walk
+from polish_cli.documents.formats import Format
+from polish_cli.documents.sources import STDIN, Handling, opened
 from polish_cli.errors import PolishError
 from polish_cli.text.characters import Span
 
-_SUFFIXES = (".txt", ".docx", ".jsonl", ".jsonl.xz", ".jsonl.gz")
-
 
 class Document(NamedTuple):
-    """One text of a corpus. `name` is its record's `id`, or else where it was found."""
+    """One text of a corpus. `name` is its record's `id`, or else where it was found.
+
+    `protected` holds the spans of `text` that are markup or headings, and must not be edited.
+    """
 
     name: str
     text: str
@@ -32,37 +29,40 @@ def digest(text: str) -> int:
     return int.from_bytes(hashlib.sha256(content).digest()[:8], "big")
 
 
-def read_corpus(paths: Iterable[Path]) -> Iterator[Document]:
-    """Yield the documents of files, folders and, for `-`, standard input."""
+def read_corpus(
+    paths: Iterable[Path],
+    *,
+    field: str | None = None,
+    kind: Format | None = None,
+    encoding: str | None = None,
+    prose_only: bool = False,
+    on_error: Callable[[PolishError], None] | None = None,
+) -> Iterator[Document]:
+    """Yield the documents of files in any format, folders and, for `-`, standard input.
+
+    `prose_only` blanks out Markdown's markup and code. Given `on_error`, a bad file within a
+    folder is handed to it and the rest are read; any other bad input raises PolishError.
+    """
+    handling = Handling(kind, encoding, field, may_be_jsonl=True)
     for path in paths:
-        if str(path) == "-":
-            yield Document("-", decode(sys.stdin.buffer.read(), "standard input")[0])
-        elif path.is_dir():
-            found = (each for each in path.rglob("*") if each.name.lower().endswith(_SUFFIXES))
-            yield from read_corpus(sorted(found))
-        elif ".jsonl" in (suffix.lower() for suffix in path.suffixes):
-            yield from _records(path)
-        else:
-            essay = open_essay(path.read_bytes(), str(path))
-            yield Document(str(path), essay.text, essay.protected)
+        if path == STDIN or not path.is_dir():
+            yield from _documents(path, handling, prose_only)
+            continue
+        for file in walk(path):
+            try:
+                yield from _documents(file, handling, prose_only)
+            except PolishError as error:
+                if on_error is None:
+                    raise
+                on_error(error)
 
 
-def _records(path: Path) -> Iterator[Document]:
-    opener = {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix.lower(), open)
-    try:
-        with opener(path, "rb") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield _record(line, f"{path}, line {number}")
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise PolishError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _record(line: bytes, where: str) -> Document:
-    try:
-        record = json.loads(line)
-    except ValueError as error:
-        raise PolishError(f"{where}: not valid JSON") from error
-    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-        raise PolishError(f'{where}: expected an object with a "text" string')
-    return Document(str(record.get("id", where)), record["text"])
+def _documents(path: Path, handling: Handling, prose_only: bool) -> Iterator[Document]:
+    with opened(path, handling) as (kind, source):
+        for piece in source.pieces():
+            if piece.problem:
+                raise PolishError(piece.problem)
+            if piece.text is not None:
+                name = piece.where if kind.has_records else path
+                text = piece.prose if prose_only and piece.prose else piece.text
+                yield Document(str(name if piece.id is None else piece.id), text, piece.protected)

@@ -31,8 +31,8 @@ class Format(StrEnum):
 
     @property
     def most_bytes(self) -> int:
-        """The largest file that is read whole. JSONL streams, so for it this limits a line."""
-        return MOST_FILE_BYTES if self.is_binary or self == Format.CSV else MOST_TEXT_BYTES
+        """The largest file that is read whole. JSONL and CSV stream, and have no limit."""
+        return MOST_FILE_BYTES if self.is_binary else MOST_TEXT_BYTES
 
 
 _SUFFIXES = {
@@ -76,8 +76,16 @@ def open_essay(
     for signature, suffix in _SIGNATURES.items():
         if data.startswith(signature):
             raise _unsupported(name, suffix)
+    if kind != Format.DOCX and data.startswith(b"PK\3\4"):
+        raise PolishError(
+            f"{name}: a binary file; if it is Word or Excel, use --format docx or xlsx"
+        )
     if kind == Format.DOCX:
         from polish_cli.documents.word import WordFile
 
         return WordFile(data, name)
+    if kind == Format.MARKDOWN:
+        from polish_cli.documents.markdown import MarkdownFile
+
+        return MarkdownFile(data, name, encoding)
     return TextFile(data, name, encoding)

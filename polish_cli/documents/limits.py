@@ -5,15 +5,15 @@ from typing import IO
 from polish_cli.errors import PolishError
 
 MEGABYTE = 1_000_000
-# One essay, or one record's text: a long novel.
+# One essay, or one record's text, to be polished: a long novel.
 MOST_CHARACTERS = 1_000_000
-# A text or Markdown file, or one line of JSONL. A character takes up to twelve bytes in JSON.
-MOST_TEXT_BYTES = 16 * MEGABYTE
-# A .docx, .xlsx or .csv as stored, and a .docx or .xlsx once unpacked, pictures included.
+# A text or Markdown file, or one record of JSONL or CSV. Those two stream, whatever their size.
+MOST_TEXT_BYTES = 32 * MEGABYTE
+# A .docx or .xlsx as stored, and once unpacked, pictures included.
 MOST_FILE_BYTES = 200 * MEGABYTE
 MOST_UNPACKED_BYTES = 500 * MEGABYTE
 # The XML within one, which takes some twenty times its size in memory once parsed.
-MOST_XML_BYTES = 100 * MEGABYTE
+MOST_XML_BYTES = 64 * MEGABYTE
 
 
 def too_large(name: str, what: str, limit: int) -> PolishError:
@@ -33,11 +33,10 @@ def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
     return bytes(data)
 
 
-def check_length(text: str, name: str) -> str:
-    """Return `text`, unless it is too long to be one document."""
+def check_length(text: str, name: str) -> None:
+    """Refuse a text that is too long to polish as one document."""
     if len(text) > MOST_CHARACTERS:
         raise PolishError(
             f"{name}: {len(text):,} characters is over the limit of {MOST_CHARACTERS:,} "
             "for one document; split it up"
         )
-    return text

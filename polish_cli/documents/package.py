@@ -70,7 +70,7 @@ class Package:
             parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
             with self._zip.open(part) as member:
                 tree = etree.parse(member, parser)
-            if tree.docinfo.internalDTD is not None:  # type: ignore[attr-defined]
+            if tree.docinfo.internalDTD is not None:
                 raise ValueError("Office files have no DTD")
             return tree.getroot()
 

@@ -69,7 +69,8 @@ class Reviser:
     def _cut(self, last: Element) -> None:
         """Move what follows `last` into a twin of its parent."""
         parent = _parent(last)
-        twin = parent.makeelement(parent.tag, dict(parent.items()))
+        twin = parent.makeelement(parent.tag)
+        twin.attrib.update(parent.attrib)
         twin.extend(deepcopy(each) for each in parent.findall(f"{self._w}rPr"))
         for each in twin.iter():
             if each.get(f"{self._w}id") is not None:

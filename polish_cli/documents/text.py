@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polish_cli.documents.base import EssayFile
-from polish_cli.documents.limits import check_length
 from polish_cli.edits import Edit, Result
 from polish_cli.errors import PolishError
 
 BOM = "\ufeff"
 # What Notepad and Excel write on Chinese systems. A wider choice makes short texts ambiguous.
 _ENCODINGS = ("utf-8", "utf-8-sig", "gb18030", "big5hkscs", "utf-16", "utf-16-le", "utf-16-be")
+# Text copied from a terminal or from DOS has these, and a few would make it count as binary.
+_TEXT_CONTROLS = bytes.maketrans(b"\a\b\x1a\x1b", b"    ")
 
 
 class Encoding(NamedTuple):
@@ -22,9 +23,9 @@ class Encoding(NamedTuple):
     bom: str = ""
 
     def encode(self, text: str, name: str) -> bytes:
-        """Return the bytes of a whole file that holds `text`."""
+        """Return the bytes of `text`. Bytes that were read but not understood go back unchanged."""
         try:
-            return (self.bom + text).encode(self.codec)
+            return text.encode(self.codec, "surrogateescape")
         except UnicodeEncodeError as error:
             raise PolishError(
                 f"{name}: {self.codec} has no {error.object[error.start]}; save the file as UTF-8"
@@ -37,7 +38,10 @@ def detect(data: bytes, name: str, encoding: str | None = None) -> Encoding:
         import chardet
 
         encoding = chardet.detect(
-            data, compat_names=False, include_encodings=_ENCODINGS, no_match_encoding=None
+            data.translate(_TEXT_CONTROLS),
+            compat_names=False,
+            include_encodings=_ENCODINGS,
+            no_match_encoding=None,
         )["encoding"]
     if encoding is None:
         raise PolishError(f"{name}: a binary file, or text in an encoding that needs --encoding")
@@ -83,8 +87,8 @@ class TextFile(EssayFile):
     def __init__(self, data: bytes, name: str, encoding: str | None = None) -> None:
         self._name = name
         self.text, self._encoding = decode(data, name, encoding)
-        check_length(self.text, name)
 
     def save(self, edits: Sequence[Edit], *, tracked: bool = True) -> bytes:
         """Return the file with `edits` inserted."""
-        return self._encoding.encode(Result.of(self.text, edits).text, self._name)
+        text = Result.of(self.text, edits).text
+        return self._encoding.encode(self._encoding.bom + text, self._name)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from polish_cli.documents.base import EssayFile
-from polish_cli.documents.limits import check_length
 from polish_cli.documents.package import Element, Package, local_name
 from polish_cli.documents.revisions import Reviser
 from polish_cli.edits import Edit, Result
@@ -111,7 +110,7 @@ class WordFile(EssayFile):
         self._part, root = self._package.main_part("document")
         self._headings = _Headings(self._package, self._part)
         reading = _Reading(root, self._headings)
-        self.text = check_length("".join(reading.pieces), name)
+        self.text = "".join(reading.pieces)
         self.protected = reading.protected
 
     def save(self, edits: Sequence[Edit], *, tracked: bool = True) -> bytes:

@@ -1,0 +1,1 @@
+"""Many files and records in one run: what goes where, and resuming."""
