@@ -38,7 +38,7 @@ class Polisher:
         model: str | os.PathLike[str] | None = None,
         dictionary: str | os.PathLike[str] | None = None,
         device: Device | str = Device.AUTO,
-        parser: ParserName | str = ParserName.TAGS,
+        parser: ParserName | str | None = None,
         ltp_model: str | None = None,
         seed: int = 0,
         avoid: Iterable[str] = (),
@@ -52,7 +52,7 @@ class Polisher:
             os.fspath(model) if model else None,
             Path(dictionary) if dictionary else None,
             Device.named(device),
-            ParserName.named(parser),
+            ParserName.named(parser) if parser else None,
             ltp_model,
         )
         self.engine = load_engine(choice)

@@ -11,7 +11,7 @@ from typing import Any
 from polish_cli.documents.atomic import cannot_write, replacing
 from polish_cli.documents.text import read_text
 from polish_cli.errors import PolishError
-from polish_cli.options import Amount
+from polish_cli.options import Amount, EngineName
 
 FORMAT_VERSION = 1
 _KEYS = ("version", "amount", "model", "dictionary", "avoid", "protect")
@@ -86,6 +86,32 @@ def _checked(table: dict[str, Any], folder: Path) -> Preferences:
         split_words(texts("avoid")),
         texts("protect"),
     )
+
+
+def with_preferences(
+    *,
+    no_config: bool = False,
+    amount: Amount | None = None,
+    engine: EngineName | None = None,
+    model: str | None = None,
+    dictionary: Path | None = None,
+    avoid: Iterable[str] | None = None,
+    protect: Iterable[str] | None = None,
+    **others: Any,
+) -> dict[str, Any]:
+    """Return the arguments of Polisher. A flag replaces the file's value, or adds to its list."""
+    preferred = Preferences() if no_config else read_preferences(preferences_path())
+    # Naming an engine that can do without a model asks for it as shipped.
+    preferred_model = preferred.model if engine in (None, EngineName.LONGLM) else None
+    return {
+        "amount": amount or preferred.amount,
+        "engine": engine,
+        "model": model or preferred_model,
+        "dictionary": dictionary or preferred.dictionary,
+        "avoid": (*preferred.avoid, *split_words(avoid or ())),
+        "protect": (*preferred.protect, *(protect or ())),
+        **others,
+    }
 
 
 def remember_to_avoid(path: Path, words: Iterable[str]) -> None:

@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from polish_cli.cli.terminal import Colour
 from polish_cli.documents.formats import Format
-from polish_cli.options import Device, ParserName
+from polish_cli.options import Amount, Device, EngineName, ParserName
 
-FILES = "Files and records"
+FILES, PREFERENCES = "Files and records", "Preferences"  # panels of the help
 
 CorpusArgument = Annotated[
     list[Path] | None,
@@ -31,6 +31,10 @@ DictionaryOption = Annotated[
 ColourOption = Annotated[Colour, Option("--color", help="Colour the diff; auto honours NO_COLOR.")]
 DeviceOption = Annotated[Device, Option("--device", help="Where LongLM and training run.")]
 ParserOption = Annotated[ParserName, Option("--parser", help="How heads are found.")]
+OptionalParserOption = Annotated[
+    ParserName | None,
+    Option("--parser", help="How heads are found; else as the model was trained."),
+]
 LtpModelOption = Annotated[
     str | None,
     Option("--ltp-model", metavar="MODEL", help="LTP's hub id or folder; else LTP/small."),
@@ -58,5 +62,39 @@ FieldOption = Annotated[
         rich_help_panel=FILES,
         help='The field or column of the essays; else "text".',
     ),
+]
+AmountOption = Annotated[
+    Amount | None,
+    Option(
+        "--amount",
+        help="How much to add; else normal. rich offers something at every place, for review.",
+    ),
+]
+EngineOption = Annotated[
+    EngineName | None, Option("--engine", help="Implied by --model; else builtin.")
+]
+ModelOption = Annotated[
+    str | None, Option("--model", metavar="PATH", help="A model made by polish train.")
+]
+AvoidOption = Annotated[
+    list[str] | None,
+    Option(
+        "--avoid",
+        metavar="WORDS",
+        rich_help_panel=PREFERENCES,
+        help="Never insert these; repeat it, or use commas.",
+    ),
+]
+ProtectOption = Annotated[
+    list[str] | None,
+    Option(
+        "--protect",
+        metavar="PHRASE",
+        rich_help_panel=PREFERENCES,
+        help="Leave this phrase alone; repeat for more.",
+    ),
+]
+NoConfigOption = Annotated[
+    bool, Option("--no-config", rich_help_panel=PREFERENCES, help="Ignore the preferences file.")
 ]
 SeedOption = Annotated[int, Option("--seed", help="Seed of every random choice.")]

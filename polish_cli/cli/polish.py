@@ -8,21 +8,28 @@ from typer import Argument, Exit, Option
 from polish_cli import __version__
 from polish_cli.cli.flags import (
     FILES,
+    PREFERENCES,
+    AmountOption,
+    AvoidOption,
     ColourOption,
     DeviceOption,
     DictionaryOption,
     EncodingOption,
+    EngineOption,
     FieldOption,
     FormatOption,
     LtpModelOption,
-    ParserOption,
+    ModelOption,
+    NoConfigOption,
+    OptionalParserOption,
+    ProtectOption,
     SeedOption,
 )
 from polish_cli.cli.terminal import Colour, emit, ending_promptly
 from polish_cli.errors import PolishError
-from polish_cli.options import Amount, Device, EngineName, ParserName
+from polish_cli.options import Device
 
-_OUTPUT, _PREFERENCES = "Output and review", "Preferences"
+_OUTPUT = "Output and review"
 
 
 def _show_version(asked: bool) -> None:
@@ -49,12 +56,7 @@ def polish(
             "Standard input if there is none, or for -.",
         ),
     ] = None,
-    amount: Annotated[
-        Amount | None,
-        Option(
-            help="How much to add; else normal. rich offers something at every place, for review."
-        ),
-    ] = None,
+    amount: AmountOption = None,
     show_diff: Annotated[
         bool, Option("--diff", rich_help_panel=_OUTPUT, help="Mark the insertions.")
     ] = False,
@@ -104,43 +106,24 @@ def polish(
             "--redo", rich_help_panel=FILES, help="Polish files that an earlier run has done, too."
         ),
     ] = False,
-    avoid: Annotated[
-        list[str] | None,
-        Option(
-            metavar="WORDS",
-            rich_help_panel=_PREFERENCES,
-            help="Never insert these; repeat it, or use commas.",
-        ),
-    ] = None,
-    protect: Annotated[
-        list[str] | None,
-        Option(
-            metavar="PHRASE",
-            rich_help_panel=_PREFERENCES,
-            help="Leave this phrase alone; repeat for more.",
-        ),
-    ] = None,
-    no_config: Annotated[
-        bool,
-        Option("--no-config", rich_help_panel=_PREFERENCES, help="Ignore the preferences file."),
-    ] = False,
+    avoid: AvoidOption = None,
+    protect: ProtectOption = None,
+    no_config: NoConfigOption = False,
     _config_path: Annotated[
         bool,
         Option(
             "--config-path",
             callback=_show_config_path,
             is_eager=True,
-            rich_help_panel=_PREFERENCES,
+            rich_help_panel=PREFERENCES,
             help="Show where that file is.",
         ),
     ] = False,
-    engine: Annotated[EngineName | None, Option(help="Implied by --model; else builtin.")] = None,
-    model: Annotated[
-        str | None, Option(metavar="PATH", help="A model made by polish train.")
-    ] = None,
+    engine: EngineOption = None,
+    model: ModelOption = None,
     dictionary: DictionaryOption = None,
     device: DeviceOption = Device.AUTO,
-    parser: ParserOption = ParserName.TAGS,
+    parser: OptionalParserOption = None,
     ltp_model: LtpModelOption = None,
     seed: SeedOption = 0,
     colour: ColourOption = Colour.AUTO,
@@ -158,7 +141,7 @@ def polish(
     from polish_cli.cli.run import run
     from polish_cli.documents.sources import STDIN, Handling
     from polish_cli.output.views import View
-    from polish_cli.preferences import Preferences, preferences_path, read_preferences, split_words
+    from polish_cli.preferences import with_preferences
 
     if interactive and as_json:
         raise PolishError("-i and --json cannot be used together")
@@ -167,21 +150,19 @@ def polish(
     views = [view for view, on in zip(View, (show_diff, as_json, as_html), strict=True) if on]
     destination = choose(files or [STDIN], views, output, in_place)
     handling = Handling(kind, encoding, field, None if destination.view else into, not untracked)
-    preferred = Preferences() if no_config else read_preferences(preferences_path())
-    # Naming an engine that can do without a model asks for it as shipped.
-    preferred_model = preferred.model if engine in (None, EngineName.LONGLM) else None
-    choices = {
-        "amount": amount or preferred.amount,
-        "engine": engine,
-        "model": model or preferred_model,
-        "dictionary": dictionary or preferred.dictionary,
-        "device": device,
-        "parser": parser,
-        "ltp_model": ltp_model,
-        "seed": seed,
-        "avoid": (*preferred.avoid, *split_words(avoid or ())),
-        "protect": (*preferred.protect, *(protect or ())),
-    }
+    choices = with_preferences(
+        no_config=no_config,
+        amount=amount,
+        engine=engine,
+        model=model,
+        dictionary=dictionary,
+        avoid=avoid,
+        protect=protect,
+        device=device,
+        parser=parser,
+        ltp_model=ltp_model,
+        seed=seed,
+    )
     with ending_promptly():
         raise Exit(
             run(destination, handling, choices, colour=colour, interactive=interactive, redo=redo)

@@ -122,7 +122,8 @@ class WordFile(EssayFile):
         reading = _Reading(root, self._headings)
         by_node: dict[int, list[tuple[int, str]]] = defaultdict(list)
         for edit in result.edits:
-            number = max(bisect_right(reading.starts, edit.offset) - 1, 0)
+            if (number := bisect_right(reading.starts, edit.offset) - 1) < 0:
+                continue  # Reported below, as is any other edit that misses the text.
             by_node[number].append((edit.offset - reading.starts[number], edit.text))
         reviser = Reviser(root)
         for number, insertions in by_node.items():
