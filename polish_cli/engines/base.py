@@ -1,11 +1,13 @@
 """What every engine is asked, and what it answers."""
 
-from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.places import Draft
+from polish_cli.modifiers.retrieval import Retriever
 from polish_cli.options import Options
+from polish_cli.text.essay import Window
 
 
 class Suggestion(NamedTuple):
@@ -29,3 +31,22 @@ class Engine(Protocol):
 
     def suggest(self, draft: Draft, options: Options) -> list[Suggestion]:
         """Return suggestions in any order. They depend on nothing but the arguments."""
+
+
+@runtime_checkable
+class Retrieving(Protocol):
+    """An engine that retrieves phrases as the paper does."""
+
+    retriever: Retriever
+
+
+@runtime_checkable
+class Rewriting(Protocol):
+    """An engine that writes whole answers, which evaluation can read before any guard does."""
+
+    @property
+    def settings(self) -> Mapping[str, str]:
+        """What the answers depend on, beside the inputs, the dictionary and the seed."""
+
+    def rewrite(self, windows: Sequence[Window], seed: int) -> list[list[Suggestion]]:
+        """Return the insertions of each window's best answer, exactly as they were written."""

@@ -1,0 +1,1 @@
+"""The paper's system: a fine-tuned LongLM that rewrites sub-sentences."""
