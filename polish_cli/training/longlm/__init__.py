@@ -1,0 +1,1 @@
+"""Fine-tuning LongLM, or training its architecture from scratch."""
