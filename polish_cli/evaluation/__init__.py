@@ -1,0 +1,1 @@
+"""Measuring systems: automatic scores, and ratings by people."""
