@@ -1,0 +1,1 @@
+"""`polish serve`: a local page and its JSON API. Needs the [web] extra."""
