@@ -46,8 +46,6 @@ class BuiltinEngine:
         self.dictionary = dictionary
         self.thresholds: Mapping[str, float] = model.manifest["thresholds"]
         self._scorer = Scorer(model, dictionary)
-        self._weights = np.array([model.manifest["blend"].get(s, 0) for s in SIGNALS], np.float32)
-        self._bias = model.manifest["blend"].get("bias", 0)
         self._is_adverbial = np.array([each[-1] == ADVERBIAL for each in model.modifiers])
         self._own_appeal = 0 if dictionary.path == dictionaries.SHIPPED else _OWN_APPEAL
         self._workers = ThreadPoolExecutor(os.cpu_count())
@@ -109,7 +107,7 @@ class BuiltinEngine:
         if not candidates:
             return []
         signals = self._scorer.signals(proposals, candidates)
-        scores = sigmoid((signals * self._weights).sum(1) + self._bias)
+        scores = sigmoid(self._scorer.logits(signals))
         appeals: Floats = (
             _VIVID_APPEAL * sigmoid(signals[:, SIGNALS.index("vivid")])
             + _COMMON_APPEAL * signals[:, SIGNALS.index("commonness")]

@@ -35,6 +35,9 @@ class Scorer:
         self.dictionary = dictionary
         self.numbers = {modifier: number for number, modifier in enumerate(model.modifiers)}
         self._commonness: Mapping[str, float] = model.manifest.get("commonness", {})
+        blend = model.manifest["blend"]
+        self._weights = np.array([blend.get(signal, 0) for signal in SIGNALS], np.float32)
+        self._bias = blend.get("bias", 0)
         self.pairs = lru_cache(_CACHED_HEADS)(self._pairs)
 
     def _pairs(self, head: str, particle: str) -> dict[str, tuple[Pair, float]]:
@@ -60,6 +63,11 @@ class Scorer:
         places = np.array([passage.places[each.offset] for each in candidates])
         shares = [(passage.likelihood(each), self.commonness(each.modifier)) for each in candidates]
         return np.hstack([ranked, places, np.log(shares)], dtype=np.float32)
+
+    def logits(self, signals: Floats) -> Floats:
+        """Return the log-odds that a reader keeps each candidate."""
+        logits: Floats = (signals * self._weights).sum(1) + self._bias
+        return logits
 
 
 class Proposals:

@@ -44,7 +44,7 @@ def calibrate(folder: Path, dictionary: Dictionary, held_out: Sequence[Passage])
     commonness = [scorer.commonness(each.modifier) for passage in graded for each in passage.grades]
     signals[:, SIGNALS.index("commonness")] = np.log(commonness)
     kept = [grade >= KEPT for passage in graded for grade in passage.grades.values()]
-    model.manifest["blend"] = _logistic(signals, kept)
+    model.manifest["blend"] = logistic(SIGNALS, signals, kept)
     write_manifest(folder, model.manifest)
 
 
@@ -59,9 +59,10 @@ def _read(scorer: Scorer, passages: Sequence[Passage]) -> Iterator[tuple[Passage
         yield passage, proposals
 
 
-def _logistic(signals: Floats, kept: list[bool]) -> dict[str, float]:
+def logistic(names: Sequence[str], signals: Floats, kept: list[bool]) -> dict[str, float]:
+    """Fit a logistic regression; return the weight of each named column, and "bias"."""
     inputs, targets = torch.tensor(signals), torch.tensor(kept).float()
-    line = torch.nn.Linear(len(SIGNALS), 1)
+    line = torch.nn.Linear(len(names), 1)
     optimiser = torch.optim.LBFGS(line.parameters(), max_iter=300, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
@@ -73,4 +74,4 @@ def _logistic(signals: Floats, kept: list[bool]) -> dict[str, float]:
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
     values = [*line.weight[0].tolist(), line.bias.item()]
-    return {name: round(value, 4) for name, value in zip((*SIGNALS, "bias"), values, strict=True)}
+    return {name: round(value, 4) for name, value in zip((*names, "bias"), values, strict=True)}
