@@ -9,12 +9,14 @@ Sheets quote the corpus, so they stay outside the repository; labels only point 
 
 import json
 import lzma
+import math
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import mean
 from typing import Annotated, Any
 
 import typer
@@ -136,19 +138,33 @@ def read_answer(row: Row, kept: str, own: str) -> Row:
     return {**pointer, "written": written, "graded": graded}
 
 
+def _answers(path: Path) -> Iterator[Row]:
+    rows = json.loads(path.with_name(path.name.replace("answers.txt", "key.json")).read_bytes())
+    for line in path.read_text("utf-8").splitlines():
+        number, kept, *own = (*line.split("\t"), "")
+        if number.isdigit() and kept:
+            yield read_answer(rows[int(number)], kept, " ".join(own))
+
+
+def _odds_of_keeping(rows: list[Row]) -> float:
+    share = mean(grade >= KEPT for row in rows for *_, grade in row["graded"])
+    return math.log(share / (1 - share))
+
+
 @app.command()
 def collect(folder: Path, labels: Path) -> None:
-    """Write the labels of every answered sheet."""
+    """Write the labels of every answered sheet.
+
+    Sheets are random samples of one pool, so one that kept more had a more lenient labeller.
+    """
+    answered = [list(_answers(path)) for path in sorted(folder.glob("*.answers.txt"))]
+    usual = mean(map(_odds_of_keeping, answered))
     with lzma.open(labels, "wt", encoding="utf-8") as output:
-        for path in sorted(folder.glob("*.answers.txt")):
-            rows = json.loads(
-                path.with_name(path.name.replace("answers.txt", "key.json")).read_bytes()
-            )
-            for line in path.read_text("utf-8").splitlines():
-                number, kept, own, *_ = (*line.split("\t"), "", "")
-                if number.isdigit() and kept:
-                    label = read_answer(rows[int(number)], kept, own)
-                    output.write(json.dumps(label, ensure_ascii=False) + "\n")
+        for rows in answered:
+            # Scaled up, since a shift moves the share less when most candidates are clear cases.
+            leniency = round(1.5 * (_odds_of_keeping(rows) - usual), 2)
+            for row in rows:
+                output.write(json.dumps({**row, "leniency": leniency}, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":

@@ -14,12 +14,20 @@ if TYPE_CHECKING:
     from polish_cli.edits import Edit, Result
     from polish_cli.options import Amount
     from polish_cli.polisher import Polisher
+    from polish_cli.trimming.trimmer import Trimmed, Trimmer
 
 __version__ = "0.1.0"
-__all__ = ["Amount", "Edit", "PolishError", "Polisher", "Result"]
+__all__ = ["Amount", "Edit", "PolishError", "Polisher", "Result", "Trimmed", "Trimmer"]
 
 # Imported on first use, so that `polish --help` does not wait for the model's libraries.
-_HOMES = {"Amount": "options", "Edit": "edits", "Result": "edits", "Polisher": "polisher"}
+_HOMES = {
+    "Amount": "options",
+    "Edit": "edits",
+    "Result": "edits",
+    "Polisher": "polisher",
+    "Trimmed": "trimming.trimmer",
+    "Trimmer": "trimming.trimmer",
+}
 
 
 def __getattr__(name: str) -> Any:

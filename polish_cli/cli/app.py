@@ -2,19 +2,31 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
 from polish_cli.cli.corpus import dataset, index
+from polish_cli.cli.evaluate import evaluate
 from polish_cli.cli.lookup import lookup
 from polish_cli.cli.polish import polish
+from polish_cli.cli.serve import serve
 from polish_cli.cli.terminal import say
 from polish_cli.cli.train import train
+from polish_cli.cli.trim import trim
 from polish_cli.errors import PolishError
 
-SUBCOMMANDS = (index, lookup, dataset, train)
+SUBCOMMANDS: dict[str, Callable[..., None]] = {
+    "trim": trim,
+    "serve": serve,
+    "lookup": lookup,
+    "index": index,
+    "dataset": dataset,
+    "train": train,
+    "eval": evaluate,
+}
 _INTERRUPTED = 130
 
 
@@ -36,14 +48,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_LISTING = ", ".join(command.__name__ for command in SUBCOMMANDS)
 app.command(
     hidden=True,
-    epilog=f"Other commands: {_LISTING}. See polish COMMAND --help.",
+    epilog=f"Other commands: {', '.join(SUBCOMMANDS)}. See polish COMMAND --help.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )(polish)
-for _command in SUBCOMMANDS:
-    app.command()(_command)
+for _name, _command in SUBCOMMANDS.items():
+    app.command(_name)(_command)
 
 
 def main() -> None:

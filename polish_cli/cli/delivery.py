@@ -107,8 +107,8 @@ class Delivery:
         if view == View.HTML:
             return _encoded(views.articles(polished))
         if view == View.DIFF:
-            headed = many or current.kind.has_records
-            texts = views.diffs(polished, headed=headed, colour=self.colour)
+            titled = many or current.kind.has_records
+            texts = views.diffs(polished, titled=titled, colour=self.colour)
         elif many or on_screen or current.kind.is_binary:
             texts = current.source.show(polished)
         else:

@@ -86,7 +86,7 @@ def _noun_head(phrase: list[Word]) -> Word:
         elif word.tag.startswith(_AFTER_NOUN) and is_han(word.text) and not _is_unknown(word):
             break
         elif word.tag.startswith(_NOUN) or _is_unknown(word):
-            if word.tag in ("s", "t", "l") and head.tag.startswith("n"):
+            if head.tag == "s" or (word.tag in ("s", "t", "l") and head.tag.startswith("n")):
                 break
             head = word
         elif head.tag.startswith(_BEFORE_NOUN) and head.tag != "an":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from typing import Any
 
 from polish_cli.documents.base import Piece, Polished
 from polish_cli.output import report
@@ -27,21 +28,29 @@ def whole_lines(text: str) -> str:
     return text if not text or text.endswith(("\n", "\r")) else text + "\n"
 
 
-def diffs(polished: Polished, *, headed: bool, colour: bool) -> Iterator[str]:
+def headed(piece: Piece, text: str) -> str:
+    """Put an essay's text under its title."""
+    return f"==> {title(piece)} <==\n{whole_lines(text)}"
+
+
+def diffs(polished: Polished, *, titled: bool, colour: bool) -> Iterator[str]:
     """Yield each essay with its insertions marked."""
     for piece, result in polished:
         if result:
             text = diff(result, colour)
-            yield f"==> {title(piece)} <==\n{whole_lines(text)}" if headed else text
+            yield headed(piece, text) if titled else text
+
+
+def json_line(piece: Piece, fields: dict[str, Any]) -> str:
+    """Return an essay's line. That of a record also has its line or row, and any id."""
+    extra = {"path": fields["path"], "line": piece.line, "id": piece.id}
+    known = {key: value for key, value in extra.items() if value is not None}
+    return harmless_json(known | fields) + "\n"
 
 
 def json_lines(polished: Polished, path: str) -> Iterator[str]:
-    """Yield a line for each essay. That of a record also has its line or row, and any id."""
-    for piece, result in polished:
-        if result:
-            extra = {"line": piece.line, "id": piece.id}
-            known = {key: value for key, value in extra.items() if value is not None}
-            yield harmless_json({"path": path, **known, **result.to_dict(path)}) + "\n"
+    """Yield a line for each essay."""
+    return (json_line(piece, result.to_dict(path)) for piece, result in polished if result)
 
 
 def articles(polished: Polished) -> Iterator[str]:

@@ -45,6 +45,8 @@ def tag(sentence: str) -> list[Word]:
     start = 0
     for text, part in _tagger().tag(_SURROGATE.sub("\ufffd", sentence)):
         end = start + len(text)
+        if text[1:2] == "着" and len(text) > 2:
+            part = "v"  # The tagger lists phrases such as 唱着歌 as nouns.
         words.append(Word(text, corrections.get(text, part), start, end))
         start = end
     return words

@@ -24,7 +24,8 @@ _CACHED_HEADS = 4000
 
 def sigmoid(logits: Floats) -> Floats:
     """Return probabilities."""
-    return (1 + np.tanh(logits / 2)) / 2
+    probabilities: Floats = (1 + np.tanh(logits / 2)) / 2
+    return probabilities
 
 
 class Scorer:

@@ -57,6 +57,7 @@ class Batch:
     # gap, first token, last token, grade, whether someone wrote it (or UNGRADED)
     candidates: list[tuple[int, int, int, int, int]] = field(default_factory=list)
     features: list[list[float]] = field(default_factory=list)
+    leniencies: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,7 @@ class Batcher:
             batch.candidates.append((base + candidate.offset, first, last, grade, authored))
             lexicon = self._dictionary.lexicon
             batch.features.append(encoding.features(passage.text, candidate, pair, lexicon))
+            batch.leniencies.append(passage.leniency)
             first = last + 1
 
     def _add_targets(self, batch: Batch, passage: Passage, base: int) -> None:

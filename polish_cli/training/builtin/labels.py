@@ -30,6 +30,7 @@ class Passage:
     grades: dict[Candidate, int] = field(default_factory=dict)
     by_author: bool = False
     held_out: bool = False
+    leniency: float = 0  # how much more readily its labeller kept things than most, in log-odds
 
 
 def read_labels(paths: Iterable[Path], corpus: Iterable[Path]) -> list[Passage]:
@@ -77,4 +78,5 @@ def _passage(row: dict[str, Any], documents: Mapping[str, str]) -> Passage:
         written=[candidate(*each) for each in row.get("written", [])],
         grades={candidate(offset, word): grade for offset, word, grade in row.get("graded", [])},
         held_out=split_of(document) != TRAIN,
+        leniency=row.get("leniency", 0),
     )

@@ -86,14 +86,15 @@ class Objective(nn.Module):
         ]
         extra = torch.tensor(batch.features, device=gaps.device)
         logits = self.network.ranker(pool @ hidden, hidden[last], gaps[gap], extra).float()
+        lenient = logits + torch.tensor(batch.leniencies, device=gaps.device)[:, None]
         graded, contrasted = grade != UNGRADED, authored != UNGRADED
         # Of two candidates for one gap, the better graded should lead by a margin.
         better = (gap[:, None] == gap) & (grade[:, None] > grade) & graded
         merit = logits[:, encoding.KEPT]
         shortfall = functional.relu(_MARGIN - (merit[:, None] - merit))[better]
         return {
-            "keep": _binary(logits[graded, encoding.KEPT], grade[graded] >= labels.KEPT),
-            "vivid": _binary(logits[graded, encoding.VIVID], grade[graded] == labels.VIVID),
+            "keep": _binary(lenient[graded, encoding.KEPT], grade[graded] >= labels.KEPT),
+            "vivid": _binary(lenient[graded, encoding.VIVID], grade[graded] == labels.VIVID),
             "authored": _binary(logits[contrasted, encoding.AUTHORED], authored[contrasted]),
             "margin": (shortfall.sum(), len(shortfall)),
         }

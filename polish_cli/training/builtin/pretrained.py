@@ -1,11 +1,14 @@
 """Starting a network from a pretrained Chinese BERT."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
+from transformers import AutoTokenizer, BertModel
 
 from polish_cli.engines.builtin.encoding import FIRST_POSITION, POSITIONS
 from polish_cli.errors import PolishError
+from polish_cli.hub import first_line, model_folder, silence_transformers
 from polish_cli.training.builtin.network import Network, Shape
 
 # Six layers ranked as well as twelve, and with this alphabet they fit 50 MiB as int8.
@@ -24,19 +27,16 @@ _LAYER_PARTS = {
 
 def from_bert(name: str, characters: Iterable[str], modifiers: list[str]) -> Network:
     """Take BERT's first layers, and its embeddings of `characters`, most needed first."""
-    from transformers import AutoTokenizer, BertModel
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()
+    silence_transformers()
+    folder = model_folder(name, ["*.json", "vocab.txt", "model.safetensors"])
     try:
-        numbers = AutoTokenizer.from_pretrained(name).get_vocab()
-        bert, report = BertModel.from_pretrained(
-            name, add_pooling_layer=False, output_loading_info=True
+        numbers = AutoTokenizer.from_pretrained(folder).get_vocab()
+        loaded: Any = BertModel.from_pretrained(
+            folder, add_pooling_layer=False, output_loading_info=True
         )
-    except (OSError, ValueError, RuntimeError) as error:
-        raise PolishError(
-            f"{name}: cannot load a BERT model; give a local folder, or set HF_ENDPOINT to a mirror"
-        ) from error
+    except Exception as error:  # Each file has a reader with errors of its own.
+        raise PolishError(f"{name}: cannot load a BERT model ({first_line(error)})") from error
+    bert, report = loaded
     if report["missing_keys"] or not all(token in numbers for token in (*_RESERVED, "的")):
         raise PolishError(f"{name}: not a complete Chinese BERT model")
     alphabet = "".join(

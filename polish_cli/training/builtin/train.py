@@ -19,7 +19,6 @@ from polish_cli.training.builtin.batches import ROW_LENGTH, Batcher, from_exampl
 from polish_cli.training.builtin.fitting import Progress, fit
 from polish_cli.training.builtin.labels import Passage, read_labels
 from polish_cli.training.builtin.network import Network
-from polish_cli.training.builtin.pretrained import from_bert
 
 CHECKPOINT = "checkpoint.pt"
 _ROWS = 6
@@ -87,6 +86,8 @@ def train(settings: Settings, progress: Progress) -> None:
 def _fresh_network(
     bert: str, passages: list[Passage], dictionary: Dictionary, counts: Counter[str]
 ) -> Network:
+    from polish_cli.training.builtin.pretrained import from_bert  # Transformers is slow to import.
+
     vocabulary = [
         word + particle
         for word, entry in dictionary.lexicon.items()

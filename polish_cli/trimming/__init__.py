@@ -1,0 +1,1 @@
+"""The opposite edit: deleting piled-up, repeated and empty modifiers."""
