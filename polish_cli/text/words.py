@@ -47,6 +47,10 @@ def tag(sentence: str) -> list[Word]:
         end = start + len(text)
         if text[1:2] == "着" and len(text) > 2:
             part = "v"  # The tagger lists phrases such as 唱着歌 as nouns.
+        if text[0] in "从在向往把" and len(text) > 1 and not _tagger().has_word(text):
+            # Its guesses at unknown words swallow prepositions: 从山 + 后面.
+            words.append(Word(text[0], "p", start, start + 1))
+            text, part, start = text[1:], _tagger().tag(text[1:])[-1][1], start + 1
         words.append(Word(text, corrections.get(text, part), start, end))
         start = end
     return words

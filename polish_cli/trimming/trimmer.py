@@ -46,13 +46,13 @@ class Trimmed:
 
 
 class Trimmer:
-    """Deletes the modifiers that a teacher would strike out or, with `everything`, all that can go."""
+    """Deletes what a teacher would strike out or, with `everything`, every removable modifier."""
 
     def __init__(
         self, *, everything: bool = False, dictionary: str | os.PathLike[str] | None = None
     ) -> None:
         self._everything = everything
-        # The weights were fitted to the shipped counts, so a user's dictionary lends only its words.
+        # The weights were fitted to the shipped counts, so a user's lends only its words.
         self._scorer = Scorer(Model(SHIPPED), Dictionary())
         self._dictionary = Dictionary(Path(dictionary) if dictionary else None)
         self.lexicon = self._scorer.dictionary.lexicon | self._dictionary.lexicon
