@@ -58,6 +58,7 @@ def test_running_again_does_only_what_has_changed(folder, essay):
     assert (out / "a.txt").read_text("utf-8") == "老师改过的。"
     assert set(contents(out)) == set(NAMES)
     assert "Polished 3 files" in run(folder, "-o", out, *RICH).err
+    assert "3 already done" in run(out, "-w").err
 
 
 @posix_only
@@ -121,6 +122,8 @@ def test_a_full_disk_loses_no_original(folder):
         (["."], [], "一组", False, "among the inputs"),
         (["a.txt", "一组/a.txt"], [], "out", False, "would both become"),
         (["."], [], "all.docx", False, "cannot be joined"),
+        (["."], [], "all.jsonl", False, "add --json"),
+        (["a.txt"], [], "a.pdf", False, "cannot be written; make a report"),
         (["a.txt"], [View.DIFF], "一组", False, "is a folder"),
         (["a.txt", "r.html"], [View.HTML], None, False, "-o r.html"),
         (["a.txt"], [], "b.txt", True, "-o and -w"),

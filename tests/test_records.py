@@ -152,7 +152,8 @@ def test_a_csv_from_a_chinese_excel(tmp_path, polished):
     rows[3] += [polished[0]]
     rows[5] += ["", polished[1]]
     assert list(csv.reader(io.StringIO(done.stdout.decode("gb18030")), delimiter=";")) == rows
-    shown = run("a.csv", "--field", "作文", "--diff", cwd=tmp_path).out
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    shown = run("a.csv", "--field", "作文", "--diff", cwd=tmp_path, env=ascii_locale).out
     assert "==> a.csv, line 4 (小明) <==\n" in shown
     assert_refused(run("a.csv", cwd=tmp_path), "--field", "姓名, 作文, 学号")
 
@@ -236,6 +237,15 @@ def test_a_workbook_gains_a_column_and_keeps_the_rest(tmp_path, polished):
     assert list(after.worksheets[0].values) == [("说明",)]
     documents = read_corpus([tmp_path / "b.xlsx"], field="polished")
     assert [each.text for each in documents] == polished * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+def test_a_long_file_is_detected_wherever_its_start_is_cut(tmp_path, encoding):
+    texts = [TEXTS[0] + "😀"] * 1700
+    for shift in range(4):
+        lines = [" " * shift, *(line(text=text) for text in texts)]
+        (tmp_path / "a.jsonl").write_bytes("".join(lines).encode(encoding))
+        assert [each.text for each in read_corpus([tmp_path])] == texts
 
 
 def test_a_record_is_named_by_its_id(tmp_path):

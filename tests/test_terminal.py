@@ -102,11 +102,11 @@ def test_a_file_edited_during_review_is_left_alone(path):
 
 def test_a_review_of_a_folder_goes_on_where_it_was_quit(path):
     path.with_name("b.txt").write_bytes(path.read_bytes())
-    for name in ("a.txt", "b.txt"):
+    for name, keys in (("a.txt", "q"), ("a.txt", "yq"), ("b.txt", "yq")):
         terminal = spawn("-i", ".", "-w", *RICH, cwd=path.parent)
         terminal.expect(r"==> (\S+) <==")
         assert terminal.match[1] == name
-        press(terminal, "yq")
+        press(terminal, keys)
         finish(terminal)
     assert path.read_bytes() == path.with_name("b.txt").read_bytes()
 

@@ -24,16 +24,15 @@ def fingerprint(path: Path) -> str:
 
 class _Folder:
     def __init__(self, path: Path) -> None:
-        self.polished: set[str] = set()  # of files written in place, under whatever name
+        self.polished: set[str] = set()  # of the files written, under whatever name
         self.made_from: dict[str, str] = {}  # of copies, by name
         for line in path.read_bytes().splitlines() if path.is_file() else ():
             with suppress(ValueError, LookupError, TypeError):  # A line that a crash cut short.
                 entry = json.loads(line)
                 if entry["version"] != FORMAT_VERSION:
                     raise PolishError(f"{path}: written by another version of polish; delete it")
-                if "polished" in entry:
-                    self.polished.add(entry["polished"])
-                else:
+                self.polished.add(entry["polished"])
+                if "from" in entry:
                     self.made_from[entry["name"]] = entry["from"]
 
 
@@ -51,7 +50,7 @@ class Journal:
         return self._folders[path]
 
     def is_polished(self, path: Path, content: str) -> bool:
-        """Say whether a file with this fingerprint is what an earlier run left in place."""
+        """Say whether a file with this fingerprint is what an earlier run wrote."""
         return content in self._beside(path).polished
 
     def has_copy(self, target: Path, content: str) -> bool:
@@ -63,9 +62,9 @@ class Journal:
         """Record what `path` is about to become. If it never does, the entry matches nothing."""
         self._append(path, {"polished": content})
 
-    def note_copy(self, target: Path, content: str) -> None:
-        """Record the input that `target` has been made from."""
-        self._append(target, {"from": f"{content} {self._settings}"})
+    def note_copy(self, target: Path, content: str, source: str) -> None:
+        """Record what `target` has become, and the fingerprint of its input."""
+        self._append(target, {"polished": content, "from": f"{source} {self._settings}"})
 
     def _append(self, target: Path, entry: dict[str, str]) -> None:
         self._beside(target)

@@ -101,7 +101,7 @@ class Pipeline:
 
 def _within_limit(piece: Piece, kind: Format) -> Piece:
     try:
-        check_length(piece.text or "", piece.where)
+        check_length(len(piece.text or ""), piece.where)
     except PolishError as error:
         if not kind.has_records:
             raise

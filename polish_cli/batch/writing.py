@@ -40,10 +40,10 @@ def write(current: Opened, target: Path, polished: Polished, journal: Journal | 
         with replacing(target) as temporary:
             with temporary.open("wb") as file, compressed(file, target.name, "wb") as stream:
                 stream.writelines(chunks)
+            content = fingerprint(temporary)
             if job.in_place:
                 if fingerprint(target) != current.content:
                     raise PolishError(f"{target}: changed while it was being polished; left alone")
-                content = fingerprint(temporary)
                 if journal:
                     journal.note_polished(target, content)
                 if content == current.content:
@@ -53,6 +53,6 @@ def write(current: Opened, target: Path, polished: Polished, journal: Journal | 
     except OSError as error:
         raise cannot_write(target, error) from error
     if journal and not job.in_place:
-        journal.note_copy(target, current.content)
+        journal.note_copy(target, content, current.content)
     if current.checkpoint:
         current.checkpoint.discard()

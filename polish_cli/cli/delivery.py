@@ -28,6 +28,10 @@ def _encoded(texts: Iterable[str]) -> Iterator[bytes]:
     return (text.encode(errors="backslashreplace") for text in texts)
 
 
+class _NotReviewed(Exception):
+    """Leaves a file for the next review, when the user quit before accepting anything in it."""
+
+
 @dataclass
 class Delivery:
     """One run of the default command."""
@@ -64,6 +68,8 @@ class Delivery:
         for outcome in pipeline.run(self.destination.jobs):
             try:
                 yield from self._deliver(outcome)
+            except _NotReviewed:
+                return
             except PolishError as error:
                 self.tally.bad_file(str(error))
             self.tally.advance(file=True)
@@ -98,6 +104,8 @@ class Delivery:
                 counts.insertions += len(result.edits)
                 self.tally.advance(file=False)
             yield piece, result
+        if self.journal and self.reviewer and self.reviewer.has_quit and not counts.insertions:
+            raise _NotReviewed
 
     def _shown(self, current: Opened, polished: Polished) -> Iterator[bytes]:
         view, many = self.destination.view, self.destination.many

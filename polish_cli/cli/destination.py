@@ -8,12 +8,11 @@ from pathlib import Path
 from polish_cli.batch import plan
 from polish_cli.batch.plan import Job
 from polish_cli.documents.atomic import check_writable
-from polish_cli.documents.formats import Format, format_of
+from polish_cli.documents.formats import Format, format_to_write
 from polish_cli.errors import PolishError
 from polish_cli.output.views import View
 
 _PAGES = (".html", ".htm")
-_JOINABLE = (Format.TEXT, Format.MARKDOWN, Format.JSONL)
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,10 @@ def choose(
         return Destination(plan.joined(paths), view, many=many)
     target = Path(output)
     is_folder = target.is_dir() or output.endswith(("/", os.sep))
+    kind = None if is_folder else format_to_write(output)
     if target.suffix.lower() in _PAGES and not is_folder:
         view = view or View.HTML
-    if not view and (is_folder or (many and format_of(output) is None)):
+    if not view and (is_folder or (many and kind is None)):
         return Destination(plan.mirrored(paths, target), many=many, journalled=True)
     if is_folder:
         raise PolishError(f"{output}: is a folder, but {views[0].value} writes one file")
@@ -55,11 +55,12 @@ def choose(
     if output == os.devnull:
         return Destination(jobs, view, target, many)
     check_writable(target)
-    kind = format_of(output)
     if not view and not many:
         return Destination([Job(paths[0], target)])
     if view and kind and kind.is_binary:
         raise PolishError(f"{output}: {view.value} writes text, not {kind}")
-    if not view and kind not in _JOINABLE:
-        raise PolishError(f"{output}: several inputs cannot be joined as {kind}; name a folder")
+    all_jsonl = all(job.path.suffix.lower() in (".jsonl", ".gz", ".xz") for job in jobs)
+    if not (view or kind in (Format.TEXT, Format.MARKDOWN) or (kind == Format.JSONL and all_jsonl)):
+        advice = "add --json, or name a folder" if kind == Format.JSONL else "name a folder"
+        raise PolishError(f"{output}: these inputs cannot be joined as {kind}; {advice}")
     return Destination(jobs, view, target, many)

@@ -11,6 +11,12 @@ from polish_cli.options import Amount, Device, EngineName, ParserName
 
 FILES, PREFERENCES = "Files and records", "Preferences"  # panels of the help
 
+
+def as_typed(argument: str) -> str:
+    """Recover the Chinese in an argument, which Python cannot decode in an ASCII locale."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
 CorpusArgument = Annotated[
     list[Path] | None,
     Argument(
@@ -58,6 +64,7 @@ FieldOption = Annotated[
     str | None,
     Option(
         "--field",
+        parser=as_typed,
         metavar="NAME",
         rich_help_panel=FILES,
         help='The field or column of the essays; else "text".',
@@ -80,6 +87,7 @@ AvoidOption = Annotated[
     list[str] | None,
     Option(
         "--avoid",
+        parser=as_typed,
         metavar="WORDS",
         rich_help_panel=PREFERENCES,
         help="Never insert these; repeat it, or use commas.",
@@ -89,6 +97,7 @@ ProtectOption = Annotated[
     list[str] | None,
     Option(
         "--protect",
+        parser=as_typed,
         metavar="PHRASE",
         rich_help_panel=PREFERENCES,
         help="Leave this phrase alone; repeat for more.",

@@ -24,6 +24,7 @@ from polish_cli.cli.flags import (
     OptionalParserOption,
     ProtectOption,
     SeedOption,
+    as_typed,
 )
 from polish_cli.cli.terminal import Colour, emit, ending_promptly
 from polish_cli.errors import PolishError
@@ -50,7 +51,7 @@ def polish(
     files: Annotated[
         list[Path] | None,
         Argument(
-            metavar="[FILE]...",
+            metavar="FILE",
             readable=False,
             help="Folders, or text, Markdown, Word, JSONL, CSV or Excel files. "
             "Standard input if there is none, or for -.",
@@ -90,7 +91,13 @@ def polish(
     encoding: EncodingOption = None,
     field: FieldOption = None,
     into: Annotated[
-        str, Option(metavar="NAME", rich_help_panel=FILES, help="The field or column to add.")
+        str,
+        Option(
+            metavar="NAME",
+            parser=as_typed,
+            rich_help_panel=FILES,
+            help="The field or column to add.",
+        ),
     ] = "polished",
     untracked: Annotated[
         bool,

@@ -75,13 +75,14 @@ class Reviewer:
 
     def __init__(self, keys: Iterator[str], colour: bool) -> None:
         self.barred: tuple[str, ...] = ()
-        self.has_quit = False
+        self.has_asked = self.has_quit = False
         self._keys, self._colour = keys, colour
 
     def review(self, title: str, result: Result) -> Result:
         """Return the essay with only the insertions that the user accepts."""
         review = Review(result, self.barred)
         if review.offer and not self.has_quit:
+            self.has_asked = True
             _write(f"\n==> {title} <==\n")
             while self._step(review, result):
                 pass

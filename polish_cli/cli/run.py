@@ -63,6 +63,8 @@ def run(
     with ExitStack() as stack:
         if interactive:
             reviewer = Reviewer(stack.enter_context(keyboard()), colour.applies(True))
+            if on_screen:
+                say("The result will only be printed. To save it, start again with -o FILE or -w.")
         pipeline = Pipeline(Polisher(**choices), handling, settings, None if redo else journal)
         if watched and not interactive:
             stack.enter_context(tally.showing_progress(len(jobs)))
@@ -71,7 +73,7 @@ def run(
     more = "; try --amount rich" * (choices["amount"] != Amount.RICH)
     tally.close(
         summary=bulk and (watched or not printing),
-        hint=f"nothing was added{more}",
+        hint="" if reviewer and reviewer.has_asked else f"nothing was added{more}",
     )
     if reviewer and reviewer.barred:
         preferences = preferences_path()

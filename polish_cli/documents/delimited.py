@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from polish_cli.documents.base import Piece, Polished
 from polish_cli.documents.fields import HEADER_SEARCH, Fields, Header, filled, find_header
-from polish_cli.documents.limits import MOST_TEXT_BYTES
+from polish_cli.documents.limits import MOST_TEXT_BYTES, too_large
 from polish_cli.documents.lines import LineSource, split_ending
 from polish_cli.errors import PolishError
 
@@ -37,6 +37,8 @@ class Delimited(LineSource):
         """Yield every row, titles and empty rows included."""
         lines = self._lines()
         top = list(islice(lines, HEADER_SEARCH))
+        if sum(map(len, top)) >= MOST_TEXT_BYTES:
+            raise too_large(self._name, f"the text of the first {len(top)} lines", MOST_TEXT_BYTES)
         if not "".join(top).strip():
             yield Piece(self._name, raw=_Raw("".join(top)))
             return
@@ -67,7 +69,8 @@ class Delimited(LineSource):
         """
         headers = []
         guesses: list[list[str]] = []
-        for delimiter in _DELIMITERS:
+        # The first wins when there is only one column.
+        for delimiter in "\t" * self._name.lower().endswith(".tsv") + _DELIMITERS:
             reader = csv.reader(top, delimiter=delimiter, skipinitialspace=True)
             ends, rows = zip(*((reader.line_num, row) for row in reader), strict=True)
             guesses += rows[:10]

@@ -64,6 +64,14 @@ def format_of(name: str) -> Format | None:
     return next((each for each, ends in _SUFFIXES.items() if name.lower().endswith(ends)), None)
 
 
+def format_to_write(name: str) -> Format | None:
+    """Return the format that an output's name declares. Refuse one that is never written."""
+    if (suffix := PurePath(name).suffix.lower()) in _CONVERSIONS:
+        advice = "; make a report with --html, and print that" * (suffix == ".pdf")
+        raise PolishError(f"{name}: {suffix} files cannot be written{advice}")
+    return format_of(name)
+
+
 def open_essay(
     data: bytes, name: str, *, kind: Format | None = None, encoding: str | None = None
 ) -> EssayFile:

@@ -10,6 +10,8 @@ from polish_cli.documents.lines import LineSource
 from polish_cli.errors import PolishError
 from polish_cli.output.diff import harmless_json
 
+_SHAPE = "JSONL has one object a line, with no comments, commas or brackets between them"
+
 
 class JsonLines(LineSource):
     """One object a line."""
@@ -42,9 +44,9 @@ class JsonLines(LineSource):
             # Files that were joined with cat have a BOM in the middle.
             record = json.loads(line.removeprefix("\ufeff"), strict=False)
         except (ValueError, RecursionError) as error:
-            raise PolishError(f"{where}: not valid JSON; JSONL has one object a line") from error
+            raise PolishError(f"{where}: not valid JSON; {_SHAPE}") from error
         if not isinstance(record, dict):
-            raise PolishError(f"{where}: not a JSON object; JSONL has one object a line")
+            raise PolishError(f"{where}: not a JSON object; {_SHAPE}")
         if self._fields.text not in record:
             raise self._fields.missing(where, "field", record)
         if self._fields.into in record:

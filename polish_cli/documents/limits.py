@@ -5,7 +5,7 @@ from typing import IO
 from polish_cli.errors import PolishError
 
 MEGABYTE = 1_000_000
-# One essay, or one record's text, to be polished: a long novel.
+# One essay or record: a long novel. Plain text that is only indexed may be longer.
 MOST_CHARACTERS = 1_000_000
 # A text or Markdown file, or one record of JSONL or CSV. Those two stream, whatever their size.
 MOST_TEXT_BYTES = 32 * MEGABYTE
@@ -33,10 +33,10 @@ def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
     return bytes(data)
 
 
-def check_length(text: str, name: str) -> None:
+def check_length(characters: int, name: str) -> None:
     """Refuse a text that is too long to polish as one document."""
-    if len(text) > MOST_CHARACTERS:
+    if characters > MOST_CHARACTERS:
         raise PolishError(
-            f"{name}: {len(text):,} characters is over the limit of {MOST_CHARACTERS:,} "
+            f"{name}: {characters:,} characters is over the limit of {MOST_CHARACTERS:,} "
             "for one document; split it up"
         )

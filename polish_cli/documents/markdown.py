@@ -7,6 +7,7 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
+from polish_cli.documents.limits import check_length
 from polish_cli.documents.text import TextFile
 from polish_cli.text.characters import Span
 
@@ -31,11 +32,12 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 # Common extensions that CommonMark reads as text.
 _EXTENSIONS = re.compile(
     rb"""
-      \$\$ [^$]{1,2000} \$\$ | \\\[ .{1,2000}? \\\] | \\\( .{1,2000}? \\\)  # maths
+      \$\$ [^$]{1,2000} \$\$                                                   # maths
+    | \\\[ (?:(?!\\\[).){1,2000}? \\\] | \\\( (?:(?!\\\().){1,2000}? \\\)
     | %% .{1,2000}? %%                                                       # comments
-    | \{\{ .{1,500}? \}\} | \{% .{1,500}? %\}                                # templates
+    | \{\{ [^{]{1,500}? \}\} | \{% [^{]{1,500}? %\}                          # templates
     | (?<!\S) \#[^\s\#]+                                                     # tags
-    | \[\^ [^\]\n]{1,100} \]                                                 # loose footnotes
+    | \[\^ [^\[\]\n]{1,100} \]                                               # loose footnotes
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -85,6 +87,7 @@ class MarkdownFile(TextFile):
 
     def __init__(self, data: bytes, name: str, encoding: str | None = None) -> None:
         super().__init__(data, name, encoding)
+        check_length(len(self.text), name)
         source = re.sub("\r(?!\n)", "\n", self.text)
         data = source.encode()
         protected: list[Span] = []

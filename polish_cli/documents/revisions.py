@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import count
 
 from polish_cli.documents.package import XML_SPACE, Element, local_name
+from polish_cli.edits import Edit, pieces
 
 AUTHOR = "polish"
 # Revisions cannot nest, so one of these is cut in two around ours.
@@ -35,17 +36,17 @@ class Reviser:
         # Word shows this as it stands, and writes local time with a Z itself.
         self._date = datetime.now().strftime("%Y-%m-%dT%H:%M:00Z")
 
-    def insert(self, node: Element, insertions: Sequence[tuple[int, str]], tracked: bool) -> None:
-        """Insert each (offset, text), in order of offset, into the text element `node`."""
-        for offset, text in reversed(insertions):
-            before, after = (node.text or "")[:offset], (node.text or "")[offset:]
-            if not tracked:
-                _fill(node, before + text + after)
-                continue
-            node.addnext(_fill(node.makeelement(node.tag), after))
-            _fill(node, before)
-            self._track(node, text)
-        if not node.text:
+    def insert(self, node: Element, edits: Sequence[Edit], tracked: bool) -> None:
+        """Insert `edits`, which are in order, into the text element that their offsets count in."""
+        parts = pieces(node.text or "", edits)
+        if not tracked:
+            _fill(node, "".join(parts))
+            return
+        _fill(node, parts[0])
+        for number in reversed(range(1, len(parts), 2)):
+            node.addnext(_fill(node.makeelement(node.tag), parts[number + 1]))
+            self._track(node, parts[number])
+        if not parts[0]:
             self._prune(node)
 
     def _track(self, node: Element, text: str) -> None:

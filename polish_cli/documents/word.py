@@ -3,8 +3,10 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from polish_cli.documents.base import EssayFile
+from polish_cli.documents.limits import check_length
 from polish_cli.documents.package import Element, Package, local_name
 from polish_cli.documents.revisions import Reviser
 from polish_cli.edits import Edit, Result
@@ -108,6 +110,7 @@ class WordFile(EssayFile):
         self._data, self._name = data, name
         self._package = Package(data, name, ".docx")
         self._part, root = self._package.main_part("document")
+        check_length(sum(len(node.text or "") for node in root.iter("{*}t")), name)
         self._headings = _Headings(self._package, self._part)
         reading = _Reading(root, self._headings)
         self.text = "".join(reading.pieces)
@@ -120,13 +123,14 @@ class WordFile(EssayFile):
         result = Result.of(self.text, edits)
         root = self._package.xml(self._part)
         reading = _Reading(root, self._headings)
-        by_node: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        by_node: dict[int, list[Edit]] = defaultdict(list)
         for edit in result.edits:
             if (number := bisect_right(reading.starts, edit.offset) - 1) < 0:
                 continue  # Reported below, as is any other edit that misses the text.
-            by_node[number].append((edit.offset - reading.starts[number], edit.text))
+            by_node[number].append(replace(edit, offset=edit.offset - reading.starts[number]))
         reviser = Reviser(root)
-        for number, insertions in by_node.items():
+        # From the end, so that each cut moves only what lies before the previous one.
+        for number, insertions in reversed(by_node.items()):
             reviser.insert(reading.nodes[number], insertions, tracked)
         if "".join(_Reading(root, self._headings).pieces) != result.text:
             raise PolishError(f"{self._name}: an edit has no place in the document's text")

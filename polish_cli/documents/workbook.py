@@ -76,13 +76,15 @@ class _Sheet:
         value = cell.findtext("{*}v") or ""
         return self._strings[int(value)] if value and cell.get("t") == "s" else value
 
-    def add_column(self, like: int, texts: list[tuple[_Row, str]]) -> None:
+    def add_column(self, like: int, texts: list[tuple[_Row, str]], name: str) -> None:
         """Write the texts right of everything else, formatted like the column `like`."""
         column = self._width
         for merged in self.root.iterfind("{*}mergeCells/{*}mergeCell"):
             corner = merged.get("ref", "").rpartition(":")[2]
             if int(re.sub(r"\D", "", corner)) >= texts[0][0].number:
                 column = max(column, _column(corner) + 1)
+        if column >= _MOST_COLUMNS:
+            raise PolishError(f"{name}: the last column is in use, so none can be added")
         for row, text in texts:
             self._add_cell(row, column, like, text)
         self._copy_width(like + 1, column + 1)
@@ -174,7 +176,7 @@ class Workbook(Source):
                 texts[part].append((row, result.text))
         with self._package.reading():
             for part, (sheet, header, _) in self._tables.items():
-                sheet.add_column(header.column, texts[part])
+                sheet.add_column(header.column, texts[part], self._name)
         yield self._package.replace({part: table[0].root for part, table in self._tables.items()})
 
     def show(self, polished: Polished) -> Iterator[str]:
