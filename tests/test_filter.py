@@ -57,6 +57,7 @@ def test_input_with_no_chinese_passes_through(text):
         ([ESSAY, "-o", ESSAY], "overwrite an input"),
         ([ESSAY, "-o", "no/such/folder.txt"], "cannot write"),
         (["-"], "binary"),
+        (["", "-w"], "empty"),
     ],
 )
 def test_bad_input_gets_one_line(arguments, cause, tmp_path):

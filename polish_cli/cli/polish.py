@@ -49,10 +49,9 @@ def _show_config_path(asked: bool) -> None:
 
 def polish(
     files: Annotated[
-        list[Path] | None,
+        list[str] | None,
         Argument(
             metavar="FILE",
-            readable=False,
             help="Folders, or text, Markdown, Word, JSONL, CSV or Excel files. "
             "Standard input if there is none, or for -.",
         ),
@@ -152,10 +151,11 @@ def polish(
 
     if interactive and as_json:
         raise PolishError("-i and --json cannot be used together")
-    if not into.strip():
-        raise PolishError("--into needs a name")
+    # An unset shell variable must not stand for the current folder, least of all with -w.
+    if "" in (*(files or ()), output, field, into):
+        raise PolishError("an argument is empty where a name was expected")
     views = [view for view, on in zip(View, (show_diff, as_json, as_html), strict=True) if on]
-    destination = choose(files or [STDIN], views, output, in_place)
+    destination = choose([Path(each) for each in files or ()] or [STDIN], views, output, in_place)
     handling = Handling(kind, encoding, field, None if destination.view else into, not untracked)
     choices = with_preferences(
         no_config=no_config,
