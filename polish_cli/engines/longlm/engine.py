@@ -69,14 +69,21 @@ class LongLMEngine:
         retrieves = self.manifest.variant == Variant.FULL
         groups = self.retriever.groups(sentences, seed) if retrieves else [[] for _ in windows]
         return [
-            Prompt(self.format.source(window, each), seeded(seed, window.sentence).getrandbits(63))
+            Prompt(
+                self.format.source(window, each),
+                seeded(seed, window.sentence).getrandbits(63),
+                self.format.longest_answer(window.sentence),
+            )
             for window, each in zip(windows, groups, strict=True)
         ]
 
     def _answers(self, windows: Sequence[Window], seed: int) -> list[list[Answer]]:
         prompts = self.prompts(windows, seed)
         with self._busy:
-            return decode(self.model, prompts, self.decoding)
+            found = decode(self.model, prompts, self.decoding)
+        # A beam caught in a loop is very sure of itself, so answers that end go first.
+        end = self.format.tokenizer.end
+        return [sorted(answers, key=lambda each: each.tokens[-1] != end) for answers in found]
 
     def suggest(self, draft: Draft, options: Options) -> list[Suggestion]:
         """Offer the best answer's modifiers, with those of the other beams as alternatives."""

@@ -21,6 +21,7 @@ from polish_cli.text.essay import Window
 # Not the commas of 1,000 and 8:30.
 _BREAK = re.compile(rf"(?:(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d))(?=[^{COMMAS}])")
 _BETWEEN_PHRASES = "，"
+_ROOM_FOR_MODIFIERS = 24  # tokens; selection keeps three modifiers at most
 _CONTEXT_SHARE = 3  # In an input that is too long, M and N keep a third of the room beside S.
 
 
@@ -70,6 +71,11 @@ class Format:
             if len(ids) <= room:
                 return ids
             del by_turns[len(by_turns) * room // len(ids) :]
+
+    def longest_answer(self, sentence: str) -> int:
+        """Return the tokens that rewriting all of S can take. An answer past that is looping."""
+        parts = len(self.parts(sentence))
+        return len(self.tokenizer.encode(sentence)) + 2 * parts + _ROOM_FOR_MODIFIERS
 
     def target(self, example: Example) -> list[int]:
         """Return the output: the parts that lost a modifier, as their author wrote them."""

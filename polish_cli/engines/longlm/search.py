@@ -47,10 +47,11 @@ class Answer(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """An input, and the seed of its draws."""
+    """An input, the seed of its draws, and any limit of its own on the answer's length."""
 
     ids: Sequence[int]
     seed: int
+    max_tokens: int | None = None
 
 
 def decode(model: Any, prompts: Sequence[Prompt], decoding: Decoding) -> list[list[Answer]]:
@@ -81,10 +82,11 @@ def decode(model: Any, prompts: Sequence[Prompt], decoding: Decoding) -> list[li
 class _Beam:
     """The search for one input."""
 
-    def __init__(self, seed: int, decoding: Decoding, end: int) -> None:
+    def __init__(self, prompt: Prompt, decoding: Decoding, end: int) -> None:
         self.running = [Answer()]
         self.finished: list[Answer] = []
-        self._generator = torch.Generator().manual_seed(seed)
+        self._generator = torch.Generator().manual_seed(prompt.seed)
+        self._limit = min(decoding.max_tokens, prompt.max_tokens or decoding.max_tokens)
         self._decoding = decoding
         self._end = end
 
@@ -94,7 +96,7 @@ class _Beam:
         running: list[Answer] = []
         parents = []
         for rank, (parent, answer) in enumerate(self._candidates(logs, tokens)):
-            if answer.tokens[-1] == self._end or len(answer.tokens) >= self._decoding.max_tokens:
+            if answer.tokens[-1] == self._end or len(answer.tokens) >= self._limit:
                 self.finished += [answer] * (rank < width)
             elif len(running) < width:
                 running.append(answer)
@@ -123,7 +125,7 @@ class _Beam:
 @torch.inference_mode()
 def _search(model: Any, prompts: Sequence[Prompt], decoding: Decoding) -> list[list[Answer]]:
     stepper = Stepper(model, [prompt.ids for prompt in prompts])
-    beams = [_Beam(prompt.seed, decoding, model.config.eos_token_id) for prompt in prompts]
+    beams = [_Beam(prompt, decoding, model.config.eos_token_id) for prompt in prompts]
     active = beams
     newest = [[model.config.decoder_start_token_id]] * len(beams)
     while active:
