@@ -1,7 +1,7 @@
 """Finding the lexicon's modifiers in sentences, and deciding which can be deleted."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from polish_cli.modifiers.lexicon import ADVERBIAL, ATTRIBUTIVE, PARTICLES, Lexicon
@@ -56,19 +56,28 @@ class Extractor:
     def __init__(self, lexicon: Lexicon, parser: Parser) -> None:
         self.lexicon = lexicon
         self.parser = parser
-        self._lengths = sorted({len(word) for word in lexicon}, reverse=True)
+        self._longest = max(map(len, lexicon), default=0)
+        self._tails = {word[-2:] for word in lexicon}  # One look rules out most places.
 
     def extract(self, sentences: Sequence[str]) -> list[list[Modifier]]:
         """Return each sentence's modifiers, parsing only the sentences that may have one."""
-        likely = [text for text in sentences if next(self._endings(text), None)]
-        parses = dict(zip(likely, self.parser.parse(likely), strict=True))
-        return [self.modifiers(text, parses[text]) if text in parses else [] for text in sentences]
+        likely = [(text, endings) for text in sentences if (endings := self._endings(text))]
+        parses = self.parser.parse([text for text, _ in likely])
+        found = {
+            text: self._modifiers(text, parse, endings)
+            for (text, endings), parse in zip(likely, parses, strict=True)
+        }
+        return [found.get(text, []) for text in sentences]
 
     def modifiers(self, sentence: str, parse: Parse) -> list[Modifier]:
         """Return the modifiers of a parsed sentence, in order and without overlaps."""
-        ending_at = {word.end: word for word in parse.words}
+        endings = self._endings(sentence)
+        return self._modifiers(sentence, parse, endings) if endings else []
+
+    def _modifiers(self, sentence: str, parse: Parse, endings: list[Span]) -> list[Modifier]:
+        ending_at = {word.end for word in parse.words}
         found: list[Modifier] = []
-        for word_end, end in sorted(self._endings(sentence)):
+        for word_end, end in sorted(endings):
             start, words = self._words_before(sentence, word_end, ending_at)
             if not words or (end == word_end and end not in ending_at):
                 continue
@@ -83,40 +92,39 @@ class Extractor:
                 found.append(Modifier(start, end, words, particle, head, sound))
         return found
 
-    def _endings(self, sentence: str) -> Iterator[tuple[int, int]]:
-        """Yield where a lexicon word may end, and where its particle does."""
-        for match in _PARTICLE.finditer(sentence):
-            end = match.start()
-            if any(sentence[max(end - n, 0) : end] in self.lexicon for n in self._lengths):
-                yield end, end + 1
+    def _endings(self, sentence: str) -> list[Span]:
+        """Return where a lexicon word may end, and where its particle does."""
+        endings = [
+            match.span()
+            for match in _PARTICLE.finditer(sentence)
+            if self._word_starts(sentence, match.start())
+        ]
         for match in _DOUBLED.finditer(sentence):
             entry = self.lexicon.get(match[0])
             end = match.end()
             if entry and ADVERBIAL in entry.particles and sentence[end : end + 1] not in PARTICLES:
-                yield end, end
+                endings.append((end, end))
+        return endings
+
+    def _word_starts(self, sentence: str, end: int) -> list[int]:
+        """Return the starts of the lexicon words that end at `end`, the longest word first."""
+        lexicon = self.lexicon
+        if sentence[end - 2 : end] not in self._tails and sentence[end - 1 : end] not in lexicon:
+            return []
+        return [s for s in range(max(end - self._longest, 0), end) if sentence[s:end] in lexicon]
 
     def _words_before(
-        self, sentence: str, end: int, ending_at: dict[int, Word]
+        self, sentence: str, end: int, ending_at: set[int]
     ) -> tuple[int, tuple[str, ...]]:
         """Collect stacked words (高大而挺拔) leftwards from `end`; return where they start."""
         words: list[str] = []
         start = end
-        while True:
-            starts = (end - n for n in self._lengths if n <= end)
-            found = next(
-                (
-                    s
-                    for s in starts
-                    if sentence[s:end] in self.lexicon and (not s or s in ending_at)
-                ),
-                None,
-            )
-            if found is None:
-                return start, tuple(words)
-            words.insert(0, sentence[found:end])
-            start = found
-            joint = next((c for c in _CONJUNCTIONS if sentence.endswith(c, 0, start)), "")
-            end = start - len(joint)
+        while starts := [s for s in self._word_starts(sentence, end) if not s or s in ending_at]:
+            words.insert(0, sentence[starts[0] : end])
+            start = end = starts[0]
+            if sentence.endswith(_CONJUNCTIONS, 0, start):
+                end -= next(len(c) for c in _CONJUNCTIONS if sentence.endswith(c, 0, start))
+        return start, tuple(words)
 
     def _particle(self, written: str, word: str, end: int, parse: Parse) -> str | None:
         following = next((each for each in parse.words if each.end > end), None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from polish_cli.text.characters import HAN_CHARACTER, INVISIBLE, Span
 from polish_cli.text.paragraphs import paragraphs, prose_flags
-from polish_cli.text.quotes import LITERAL, find_quotes
+from polish_cli.text.quotes import find_literals, find_quotes
 from polish_cli.text.splitter import split_sentences
 
 _VISIBLE = re.compile(f"[^{INVISIBLE}]+")
@@ -47,7 +47,7 @@ class Essay:
         for line, is_prose in zip(lines, prose_flags(lines), strict=True):
             if is_prose:
                 quotes = find_quotes(line)
-                literals = [match.span() for match in LITERAL.finditer(line)]
+                literals = find_literals(line)
                 self._frozen_spans += [
                     (base + start, base + min(end, len(line)))
                     for start, end in (*quotes.closed, *quotes.loose, *literals)

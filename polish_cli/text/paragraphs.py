@@ -17,6 +17,7 @@ NARROWEST_WRAP = 28
 FULL_LINE = 0.85
 
 _LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|[\n\r\v\f\x85\u2028\u2029]|\Z)")
+_COMMON_HAN = re.compile("[\u4e00-\u9fa5，。]+")
 _FINISHED = re.compile(f"(?:[{FULL_STOPS}…~～]|[{HAN}]\\.+)[{CLOSERS}“]*[^{HAN}]{{0,8}}$")
 _EPIGRAPH = re.compile(r"^[\W_]*(?:题记|引子)(?:\W|$)|[\W_]题\s*记[\W_]*$")
 _BARE_EPIGRAPH = re.compile(r"[\W_]*题\s*记[\W_]*")
@@ -60,7 +61,7 @@ def _wrapped(lines: Sequence[str]) -> list[bool]:
     ]
     if not open_ended or not any(map(_finished, lines)):
         return never
-    widths = [cell_len(line) for line in lines]
+    widths = [_width(line) for line in lines]
     width = max(widths)
     broken = [n for n in open_ended if widths[n] >= FULL_LINE * width]
     # In a poem few lines reach the margin, and those that do stop at the end of a clause.
@@ -74,6 +75,12 @@ def _wrapped(lines: Sequence[str]) -> list[bool]:
         n in joined and bool(lines[n + 1]) and _indent(lines[n + 1]) <= min(usual_indent, 1)
         for n in range(len(lines))
     ]
+
+
+def _width(line: str) -> int:
+    """Return a line's columns. Common Chinese characters take two, and need no slow look-up."""
+    others = _COMMON_HAN.sub("", line)
+    return 2 * (len(line) - len(others)) + cell_len(others)
 
 
 def _indent(line: str) -> int:
@@ -94,7 +101,7 @@ def prose_flags(lines: Sequence[str]) -> list[bool]:
         fenced ^= line.startswith(("```", "~~~"))
         title = number == 0 and len(line) <= SHORT_TITLE and "。" not in line and line[-1] != "."
         epigraph = (
-            _EPIGRAPH.search(line)
+            (("题" in line or "引子" in line) and _EPIGRAPH.search(line))
             or (_BARE_EPIGRAPH.fullmatch(previous) and not previous.startswith(tuple("—–―－-")))
             or (number < 3 and _ATTRIBUTION.fullmatch(following))
             or (number < 3 and _BARE_EPIGRAPH.fullmatch(following))

@@ -9,13 +9,14 @@ from polish_cli.text.characters import FULL_STOPS, Span
 _PAIRS = {"“": "”", "‘": "’", "「": "」", "『": "』", "《": "》", "〈": "〉"}
 _OPENER_OF = {closer: opener for opener, closer in _PAIRS.items()}
 _STRAIGHT = '"＂'
-# ’ between Latin letters is an apostrophe.
-_MARK = re.compile('[“”‘「」『』《》〈〉"＂]|(?<![A-Za-z])’|’(?![A-Za-z])')
+# ’ between Latin letters is an apostrophe. A pattern that opens with one set is searched fastest.
+_MARK = re.compile('[“”‘「」『』《》〈〉"＂’](?<![A-Za-z]’(?=[A-Za-z]))')
 _FULL_STOP = re.compile(f"[{FULL_STOPS}]")
-LITERAL = re.compile(
+_LITERAL = re.compile(
     r"(?:https?://|ftp://|file://|www\.|(?<![A-Za-z])[A-Za-z]:\\)[^\s，。！？；、“”‘’「」《》（）]+"
     r"|`[^`]+`"
 )
+_IN_EVERY_LITERAL = re.compile("[:.`]")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,13 @@ class Quotes:
 
     closed: list[Span]
     loose: list[Span]
+
+
+def find_literals(paragraph: str) -> list[Span]:
+    """Return the spans of URLs, Windows paths and code."""
+    if not _IN_EVERY_LITERAL.search(paragraph):
+        return []
+    return [match.span() for match in _LITERAL.finditer(paragraph)]
 
 
 def find_quotes(paragraph: str) -> Quotes:

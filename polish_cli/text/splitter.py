@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from ltp_extension.algorithms import StnSplit
 
 from polish_cli.text.characters import COMMAS, FULL_STOPS, HAN, Span
-from polish_cli.text.quotes import LITERAL
+from polish_cli.text.quotes import find_literals
 from polish_cli.text.words import tag
 
 # Longer sentences are handled in parts, so that each fits every model's input.
@@ -18,8 +18,7 @@ LONGEST_SENTENCE = 120
 
 _FILLER = "一"
 _ASIDE = re.compile(r"[（(][^（()）]{0,200}[）)]")
-_STOP = re.compile(f"[{FULL_STOPS}]|(?<=[{HAN}])[.．](?![.．A-Za-z0-9])")
-_NOT_A_STOP = re.compile("[^。]")
+_STOP = re.compile(f"[{FULL_STOPS}.．](?:(?<![.．])|(?<=[{HAN}].)(?![.．A-Za-z0-9]))")
 _LAST_COMMA = re.compile(f".*[{COMMAS}、…\\s]", re.DOTALL)
 # Further stops and stray closing marks belong to the sentence that they follow.
 _TAIL = re.compile(f"[{FULL_STOPS}…”’」』）)]*")
@@ -44,8 +43,12 @@ def split_sentences(paragraph: str, quotes: Sequence[Span]) -> Iterator[Span]:
 
 
 def _masked(paragraph: str, quotes: Sequence[Span]) -> str:
-    plain = LITERAL.sub(lambda match: _FILLER * len(match[0]), paragraph)
-    plain = _NOT_A_STOP.sub(_FILLER, _STOP.sub("。", plain))
+    parts, cursor = [], 0
+    for start, end in find_literals(paragraph):
+        parts += [paragraph[cursor:start], _FILLER * (end - start)]
+        cursor = end
+    plain = "".join([*parts, paragraph[cursor:]])
+    plain = "。".join([_FILLER * len(part) for part in _STOP.split(plain)])
     pieces, cursor = [], 0
     for start, end in sorted([*quotes, *(match.span() for match in _ASIDE.finditer(paragraph))]):
         if start >= cursor:
