@@ -2,24 +2,29 @@
 
 import heapq
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from polish_cli.corpus import examples
 from polish_cli.corpus.examples import SPLITS, TEST_AUTO, TEST_REAL, TRAIN, VALIDATION, Example
-from polish_cli.corpus.index import DictionaryWriter, writing_dictionary
+from polish_cli.corpus.index import DictionaryWriter, Pairs, pairs_of, writing_dictionary
 from polish_cli.corpus.reading import Document, digest
+from polish_cli.corpus.workers import analysed
 from polish_cli.documents.atomic import replacing
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.extraction import Extractor
-from polish_cli.text.characters import HAN_CHARACTER
+from polish_cli.text.characters import HAN
 from polish_cli.text.essay import Essay
 
 # Of every hundred documents, by hash, so that a document's side never depends on the others.
 _SIDES = [TRAIN] * 90 + [VALIDATION] * 6 + [TEST_AUTO] * 2 + [TEST_REAL] * 2
 TEST_SIZE = 1000  # as in the paper
+_NOT_HAN = re.compile(f"[^{HAN}]+")
 
 Statistics = dict[str, dict[str, float]]
 
@@ -29,40 +34,59 @@ def split_of(text: str) -> str:
     return _SIDES[digest(text) % len(_SIDES)]
 
 
-class _Sentences:
-    """Remembers which split each sentence went to, since pupils copy from each other."""
+class _Analysis(NamedTuple):
+    """A document's sentences with their digests and, by number, what each gives if it is new.
 
-    def __init__(self) -> None:
-        self._owners: dict[int, str] = {}
+    An example comes with the digest of its S.
+    """
 
-    def claim(self, sentence: str, split: str) -> tuple[bool, bool]:
-        """Return whether the sentence is new, and whether `split` may use it."""
-        known = len(self._owners)
-        owner = self._owners.setdefault(digest(sentence), split)
-        return len(self._owners) > known, owner == split
+    split: str
+    sentences: list[tuple[str, int]]
+    pairs: dict[int, Pairs]
+    examples: dict[int, tuple[Example, int]]
+
+
+def _analyse(document: Document, extractor: Extractor) -> _Analysis:
+    """Do all that needs no knowledge of other documents."""
+    split = split_of(document.text)
+    windows = Essay(document.text).windows
+    texts = [window.sentence for window in windows]
+    found = _Analysis(split, [(text, digest(text)) for text in texts], {}, {})
+    if split == TEST_REAL:
+        for number, (before, text, after, _) in enumerate(windows):
+            found.examples[number] = Example(document.name, before, text, after, None), digest(text)
+        return found
+    for number, modifiers in enumerate(extractor.extract(texts)):
+        if modifiers and split == TRAIN:
+            found.pairs[number] = pairs_of(modifiers)
+        if removable := modifiers and [each for each in modifiers if each.removable]:
+            before, text, after, _ = windows[number]
+            source, deleted = examples.strip(text, removable)
+            example = Example(document.name, before, source, after, text, deleted)
+            found.examples[number] = example, digest(source)
+    return found
 
 
 def _examples(
-    document: Document, extractor: Extractor, seen: _Sentences, dictionary: DictionaryWriter
+    documents: Iterable[_Analysis], dictionary: DictionaryWriter
 ) -> Iterator[tuple[str, Example]]:
-    split = split_of(document.text)
-    if split == TRAIN and not dictionary.admit(document):
-        return
-    windows = Essay(document.text).windows
-    claims = [seen.claim(window.sentence, split) for window in windows]
-    usable = {window.sentence for window, (_, ours) in zip(windows, claims, strict=True) if ours}
-    fresh = [window for window, (is_new, _) in zip(windows, claims, strict=True) if is_new]
-    found = extractor.extract([window.sentence for window in fresh])
-    for window, modifiers in zip(fresh, found, strict=True):
-        before, after = (text if text in usable else "" for text in (window.before, window.after))
-        if split == TRAIN:
-            dictionary.count(modifiers)
-        if split == TEST_REAL:
-            yield split, Example(document.name, before, window.sentence, after, None)
-        elif removable := [modifier for modifier in modifiers if modifier.removable]:
-            source, deleted = examples.strip(window.sentence, removable)
-            if seen.claim(source, split)[1]:
-                yield split, Example(document.name, before, source, after, window.sentence, deleted)
+    """Give each sentence to the first split that has it, since pupils copy from each other."""
+    owners: dict[int, str] = {}
+    for split, sentences, pairs, candidates in documents:
+        fresh, usable = set(), {""}
+        for number, (text, key) in enumerate(sentences):
+            if key not in owners:
+                fresh.add(number)
+            if owners.setdefault(key, split) == split:
+                usable.add(text)
+        dictionary.count([pair for number in pairs if number in fresh for pair in pairs[number]])
+        for number, (example, key) in candidates.items():
+            if number in fresh and owners.setdefault(key, split) == split:
+                if example.M not in usable:
+                    example = replace(example, M="")
+                if example.N not in usable:
+                    example = replace(example, N="")
+                yield split, example
 
 
 def _sample_tests(
@@ -93,18 +117,18 @@ def build_dataset(
         dictionary = stack.enter_context(
             writing_dictionary(folder / examples.DICTIONARY, extractor.lexicon)
         )
-        seen = _Sentences()
-        stream = (row for each in documents for row in _examples(each, extractor, seen, dictionary))
-        for split, example in _sample_tests(stream, test_size):
+        wanted = (d for d in documents if split_of(d.text) != TRAIN or dictionary.admit(d))
+        found = stack.enter_context(closing(analysed(_analyse, wanted, extractor)))
+        for split, example in _sample_tests(_examples(found, dictionary), test_size):
             files[split].write(example.to_json().encode(errors="backslashreplace"))
             totals[split]["examples"] += 1
             for part in "MSNT":
-                totals[split][part] += len(HAN_CHARACTER.findall(getattr(example, part) or ""))
+                totals[split][part] += len(_NOT_HAN.sub("", getattr(example, part) or ""))
         if not any(totals.values()):
             raise PolishError("the corpus has no sentence with a modifier from the lexicon")
         statistics = {split: _averages(total) for split, total in totals.items()}
         about = {"format_version": examples.FORMAT_VERSION, "parser": extractor.parser.name}
-        manifest.write_text(json.dumps({**about, "statistics": statistics}, indent=2), "utf-8")
+        manifest.write_bytes(json.dumps({**about, "statistics": statistics}, indent=2).encode())
     return statistics
 
 

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from polish_cli.corpus.reading import Document, digest
+from polish_cli.corpus.workers import analysed
 from polish_cli.documents.atomic import replacing
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.dictionary import APPLICATION_ID, FORMAT_VERSION, Dictionary
@@ -18,6 +20,9 @@ from polish_cli.modifiers.extraction import Extractor, Modifier
 from polish_cli.modifiers.lexicon import Lexicon
 from polish_cli.text.essay import Essay
 
+Pairs = list[tuple[str, str]]  # (head, modifier)
+
+_ADD_WORD = "REPLACE INTO lexicon (word, particles, mood, factual) VALUES (?, ?, ?, ?)"
 _ADD_PAIR = """
     INSERT INTO pairs (head, modifier, count, written) VALUES (?, ?, ?, ?)
     ON CONFLICT DO UPDATE
@@ -52,12 +57,9 @@ class DictionaryWriter:
         self.report.repeated += not is_new
         return is_new
 
-    def count(self, modifiers: Iterable[Modifier]) -> None:
-        """Count each modifier with its head, unless that may be a person's name."""
-        for modifier in modifiers:
-            if not modifier.head.may_be_name:
-                for word in modifier.words:
-                    self._counts[modifier.head.text, word + modifier.particle] += 1
+    def count(self, pairs: Pairs) -> None:
+        """Count one occurrence of each pair."""
+        self._counts.update(pairs)
 
     def add_written(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Add (head, modifier) pairs that a model wrote, marked as such and with no count."""
@@ -88,10 +90,10 @@ def writing_dictionary(
                 database.execute("PRAGMA journal_mode = OFF")
                 if not base:
                     _create_tables(database)
-                rows = ({"word": word, **entry._asdict()} for word, entry in lexicon.items())
-                database.table("lexicon").insert_all(rows, replace=True)
                 writer = DictionaryWriter(database)
                 with database.conn:
+                    words = ((word, *entry) for word, entry in lexicon.items())
+                    database.conn.executemany(_ADD_WORD, words)
                     yield writer
                     writer.finish()
                 database.vacuum()
@@ -109,14 +111,29 @@ def _create_tables(database: Database) -> None:
     database.create_table("documents", {"digest": int}, pk="digest")
 
 
+def pairs_of(modifiers: Iterable[Modifier]) -> Pairs:
+    """Pair each modifier's words with its head, unless that may be a person's name."""
+    return [
+        (modifier.head.text, word + modifier.particle)
+        for modifier in modifiers
+        if not modifier.head.may_be_name
+        for word in modifier.words
+    ]
+
+
+def _pairs_in(document: Document, extractor: Extractor) -> Pairs:
+    sentences = [window.sentence for window in Essay(document.text).windows]
+    return pairs_of(chain.from_iterable(extractor.extract(sentences)))
+
+
 def build_index(
     documents: Iterable[Document], extractor: Extractor, path: Path, base: Path | None = None
 ) -> IndexReport:
     """Count the pairs of every document that `base` has not seen, and write them to `path`."""
-    with writing_dictionary(path, extractor.lexicon, base) as writer:
-        for document in documents:
-            if writer.admit(document):
-                sentences = [window.sentence for window in Essay(document.text).windows]
-                for modifiers in extractor.extract(sentences):
-                    writer.count(modifiers)
+    with (
+        writing_dictionary(path, extractor.lexicon, base) as writer,
+        closing(analysed(_pairs_in, filter(writer.admit, documents), extractor)) as found,
+    ):
+        for pairs in found:
+            writer.count(pairs)
     return writer.report
