@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
 
 from polish_cli.corpus.reading import Document, digest
 from polish_cli.corpus.workers import analysed
@@ -19,6 +18,9 @@ from polish_cli.modifiers.dictionary import APPLICATION_ID, FORMAT_VERSION, Dict
 from polish_cli.modifiers.extraction import Extractor, Modifier
 from polish_cli.modifiers.lexicon import Lexicon
 from polish_cli.text.essay import Essay
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 Pairs = list[tuple[str, str]]  # (head, modifier)
 
@@ -43,7 +45,7 @@ class IndexReport:
 class DictionaryWriter:
     """Counts pairs for a dictionary that `writing_dictionary` has opened."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: "Database") -> None:
         self.report = IndexReport()
         self._database = database
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -78,6 +80,8 @@ def writing_dictionary(
     path: Path, lexicon: Lexicon, base: Path | None = None
 ) -> Iterator[DictionaryWriter]:
     """Build a dictionary, starting from a copy of `base`. `path` changes only on success."""
+    from sqlite_utils import Database  # Slow to import, and of no use to the workers.
+
     if base:
         with closing(Dictionary(base)) as existing:
             existing.check()
@@ -101,7 +105,7 @@ def writing_dictionary(
             raise PolishError(f"{path}: cannot write the dictionary ({error})") from error
 
 
-def _create_tables(database: Database) -> None:
+def _create_tables(database: "Database") -> None:
     database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     pairs = {"head": str, "modifier": str, "count": int, "written": int}
