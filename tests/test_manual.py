@@ -105,3 +105,9 @@ def test_completion(tmp_path, typed, offered):
         "COMP_CWORD": str(typed.count(" ") + 1),
     }
     assert run(cwd=tmp_path, env=shell).out.split() == offered
+
+
+def test_the_python_pages_examples_run(capsys):
+    page = (ROOT / "docs/python.md").read_text("utf-8")
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
+    assert re.search(r"# (missing\.db.*)", page)[1] in capsys.readouterr().out

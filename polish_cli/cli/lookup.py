@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from polish_cli.cli.flags import DictionaryOption
-from polish_cli.cli.terminal import emit, say
+from polish_cli.cli.terminal import emit, ending_promptly, say
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.output.diff import harmless
 
@@ -36,4 +36,5 @@ def lookup(
         for pairs in kinds
         for pair in pairs[: limit or None]
     )
-    emit(harmless("\n".join(lines)) + "\n")
+    with ending_promptly():  # Else a closed pipe gives status 1, as if nothing had been found.
+        emit(harmless("\n".join(lines)) + "\n")
