@@ -26,8 +26,8 @@ from web import PUPILS, serving, timed
 
 from polish_cli import PolishError, __version__
 
-# Sizes in characters. Each is also run at a tenth, where growth is measured.
-BULK, FORMATS, DOCUMENT, CORPUS = 200_000, 40_000, 60_000, 10_000_000
+# Sizes in characters. Where growth is measured, a tenth of the size is run too.
+BULK, FORMATS, DOCUMENT, CORPUS = 150_000, 24_000, 40_000, 10_000_000
 PAPER_SENTENCES, EVALUATED, TRAINING_STEPS = 3, 200, 20
 JOBS = [sys.executable, Path(__file__).with_name("jobs.py")]
 IMPORT = "from transformers import T5ForConditionalGeneration"

@@ -1,6 +1,9 @@
 """From the paths on a command line to a list of jobs, refusing any that would harm an input."""
 
+import os
+import stat
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,9 +55,11 @@ def _found(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
 
 def check_spares_inputs(targets: Iterable[Path], jobs: Sequence[Job]) -> None:
     """Refuse to write over an input, under any of its names."""
-    # Standard input may have been redirected from a file.
-    inputs = (Path("/dev/stdin") if job.path == STDIN else job.path for job in jobs)
-    identities = {_identity(path) for path in inputs if path.is_file()}
+    paths = {job.path for job in jobs}
+    identities = {_identity(path) for path in paths - {STDIN} if path.is_file()}
+    with suppress(OSError):  # Standard input may have been redirected from a file, or closed.
+        if STDIN in paths and stat.S_ISREG((status := os.fstat(0)).st_mode):
+            identities.add((status.st_dev, status.st_ino))
     for target in targets:
         if _identity(target) in identities:
             raise PolishError(f"{target}: -o would overwrite an input; use -w to polish in place")

@@ -1,6 +1,5 @@
 """`polish index` and `polish dataset`."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from polish_cli.cli.flags import (
     LtpModelOption,
     ParserOption,
 )
-from polish_cli.cli.terminal import print_table, say, tracked
+from polish_cli.cli.terminal import print_table, quoted, say, tidy_up_if_terminated, tracked
 from polish_cli.documents.formats import Format
 from polish_cli.errors import PolishError
 from polish_cli.options import ParserName
@@ -103,6 +102,7 @@ def index(
     from polish_cli.corpus.index import build_index
     from polish_cli.modifiers.dictionary import SHIPPED
 
+    tidy_up_if_terminated()
     exists = output.is_file() and output.stat().st_size > 0
     if exists and from_shipped:
         raise PolishError(f"{output} exists: drop --from-shipped to add to it, or name a new file")
@@ -113,7 +113,7 @@ def index(
         f"Counted {report.occurrences:,} modifiers in {report.documents:,} documents "
         f"({report.repeated:,} more were already counted). {output} holds {report.pairs:,} pairs."
     )
-    say(f"Use it with: polish --dictionary {shlex.quote(str(output))} essay.txt")
+    say(f"Use it with: polish --dictionary {quoted(output)} essay.txt")
     documents.finish()
 
 
@@ -135,6 +135,7 @@ def dataset(
     from polish_cli.corpus.dataset import build_dataset
     from polish_cli.corpus.examples import TEST_REAL
 
+    tidy_up_if_terminated()
     documents = Corpus(corpus, field, kind, encoding)
     statistics = build_dataset(documents, _extractor(lexicon, parser, ltp_model), output, test_size)
     rows = [["# Examples", *(f"{each['examples']:,}" for each in statistics.values())]]

@@ -20,7 +20,7 @@ def as_typed(argument: str) -> str:
 CorpusArgument = Annotated[
     list[Path] | None,
     Argument(
-        metavar="CORPUS...",
+        metavar="[CORPUS]...",
         help="Folders, or text, Markdown, Word, JSONL (also .xz, .gz), CSV or Excel files. "
         "Standard input (text or JSONL) if there is none, or for -.",
         show_default=False,

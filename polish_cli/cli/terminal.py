@@ -1,7 +1,10 @@
 """Messages, progress and tables. Standard output carries results alone."""
 
+import errno
 import os
+import shlex
 import signal
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -38,6 +41,12 @@ def say(message: str) -> None:
     print(harmless_line(message), file=sys.stderr, flush=True)
 
 
+def quoted(path: os.PathLike[str]) -> str:
+    """Return a path as it would be typed in this platform's shell."""
+    text = os.fspath(path)
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
+
+
 def emit(text: str | bytes) -> None:
     """Write to standard output, text as UTF-8, leaving line ends as they are."""
     data = text if isinstance(text, bytes) else text.encode(errors="backslashreplace")
@@ -47,20 +56,27 @@ def emit(text: str | bytes) -> None:
     sys.stdout.buffer.flush()
 
 
+def tidy_up_if_terminated() -> None:
+    """Take a request to terminate as Ctrl-C, so that temporary files and workers are removed."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
 @contextmanager
 def ending_promptly() -> Iterator[None]:
     """End at once on Ctrl-C, a request to terminate or a failed output, after the block tidies up.
 
     An ordinary exit would wait for the workers, which in a long document takes minutes.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    tidy_up_if_terminated()
     try:
         yield
     except KeyboardInterrupt:
         os._exit(_INTERRUPTED)
-    except BrokenPipeError:
-        os._exit(_PIPE_CLOSED)
     except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+        if isinstance(error, BrokenPipeError) or (error.errno == closed and not error.filename):
+            os._exit(_PIPE_CLOSED)
         say(f"polish: {error.filename or 'standard output'}: {error.strerror or error}")
         os._exit(2)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from polish_cli.errors import PolishError
@@ -41,7 +41,7 @@ class Example:
 
     def to_json(self) -> str:
         """Return the example as a line of its split's file."""
-        return json.dumps(asdict(self), ensure_ascii=False) + "\n"
+        return json.dumps(self, default=vars, ensure_ascii=False) + "\n"
 
 
 def strip(sentence: str, modifiers: Sequence[Modifier]) -> tuple[str, tuple[Deleted, ...]]:
