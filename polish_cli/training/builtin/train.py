@@ -22,6 +22,8 @@ from polish_cli.training.builtin.network import Network
 
 CHECKPOINT = "checkpoint.pt"
 _ROWS = 6
+# Costs are estimates, so a little more is drawn than the steps should need.
+_SPARE = 1.04
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ def _mixture(
     """Fill the budget with labels first, then with the authors' sentences richest in modifiers."""
     whole, part = divmod(passes, 1)
     chosen = labelled * int(whole) + draw.sample(labelled, round(part * len(labelled)))
-    room = tokens - sum(map(_cost, chosen))
+    room = _SPARE * tokens - sum(map(_cost, chosen))
     while room > 0:
         for passage in sorted(
             authored, key=lambda p: draw.uniform(1, 4) * _cost(p) / max(len(p.written), 1)
