@@ -12,13 +12,14 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_WORKERS = os.cpu_count() or 1
-_AHEAD = 2 * _WORKERS
+# The cores that this process may use, which in a container are fewer than the machine has.
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_AHEAD = 2 * WORKERS
 
 
 @contextmanager
 def _pool() -> Generator[ThreadPoolExecutor, None, None]:
-    pool = ThreadPoolExecutor(_WORKERS)
+    pool = ThreadPoolExecutor(WORKERS)
     try:
         yield pool
     finally:

@@ -55,7 +55,9 @@ def test_place(polisher, marked):
     [("妹妹跑进了教室。", {2: "地", 5: "的"}), ("小鸟唱着歌。", {0: "的", 2: "地"})],
 )
 def test_particle(polisher, text, particles):
-    edits = [edit for edit in polisher.polish(text, amount="rich").edits if edit.offset in particles]
+    edits = [
+        edit for edit in polisher.polish(text, amount="rich").edits if edit.offset in particles
+    ]
     assert edits
     for edit in edits:
         assert {each[-1] for each in (edit.text, *edit.alternatives)} == {particles[edit.offset]}

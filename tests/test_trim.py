@@ -8,7 +8,21 @@ from hypothesis import strategies as st
 from polish_cli import Trimmer
 
 PILED = "院子里开着美丽的、漂亮的、好看的花朵。"
-PIECES = ["美丽的", "轻轻地", "、", "花朵", "飘落", "我", "很", "。", "“", "”", "\r\n", "\u200b", "😀"]
+PIECES = [
+    "美丽的",
+    "轻轻地",
+    "、",
+    "花朵",
+    "飘落",
+    "我",
+    "很",
+    "。",
+    "“",
+    "”",
+    "\r\n",
+    "\u200b",
+    "😀",
+]
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +51,9 @@ def test_json_lists_deletions(tmp_path):
 
 
 def test_of_a_pile_one_stays(trimmer):
-    assert trimmer.trim(PILED).text in [f"院子里开着{w}花朵。" for w in ("美丽的", "漂亮的", "好看的")]
+    assert trimmer.trim(PILED).text in [
+        f"院子里开着{w}花朵。" for w in ("美丽的", "漂亮的", "好看的")
+    ]
 
 
 def test_a_repeated_modifier_goes_and_a_good_one_stays(trimmer):

@@ -1,10 +1,12 @@
 """Reading the SQLite dictionary of modifier and head pairs."""
 
+import os
 import sqlite3
 import threading
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.lexicon import PARTICLES, Entry, Lexicon
@@ -36,7 +38,8 @@ class Dictionary:
             raise PolishError(f"{self.path}: no such dictionary; build one with polish index")
         self._lock = threading.Lock()
         try:
-            uri = f"{self.path.resolve().as_uri()}?mode=ro"
+            # Not `as_uri`: SQLite refuses the host name that it gives a Windows network drive.
+            uri = f"file:{quote(os.fsencode(self.path.absolute()))}?mode=ro"
             self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
         except sqlite3.Error as error:
             raise PolishError(f"{self.path}: cannot open the dictionary ({error})") from error

@@ -18,6 +18,11 @@ _NOT_AFTER_ADVERBIAL = ("n", "r", "s", "t", "f")
 _IDIOM_LENGTH = 4
 
 
+def _is_name(word: Word) -> bool:
+    # The tagger does not know 这朵 or 一株 either, but they are no names.
+    return word.may_be_name and word.text[0] not in "这那一每两几"
+
+
 class Sentence:
     """A window's sentence, its own modifiers, and its open gaps. Offsets are the essay's."""
 
@@ -54,7 +59,7 @@ class Sentence:
         if previous.tag == "m" and word.tag == "m":
             return True
         name_goes_on = len(previous.text) == 1 or word.tag.startswith("n") or word.may_be_name
-        if name_goes_on and is_han(previous.text) and previous.may_be_name:
+        if name_goes_on and is_han(previous.text) and _is_name(previous):
             return True
         starts = range(max(word.start - _IDIOM_LENGTH + 1, 0), word.start)
         return any(text[start : start + _IDIOM_LENGTH] in self._lexicon for start in starts)

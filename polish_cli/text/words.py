@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+# Listed as words, but in an essay nearly always 把 and its object.
+_PHRASES = ("把门", "把手", "把头")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -47,7 +49,11 @@ def tag(sentence: str) -> list[Word]:
         end = start + len(text)
         if text[1:2] == "着" and len(text) > 2:
             part = "v"  # The tagger lists phrases such as 唱着歌 as nouns.
-        if text[0] in "从在向往把" and len(text) > 1 and not _tagger().has_word(text):
+        if (
+            text[0] in "从在向往把"
+            and len(text) > 1
+            and (text in _PHRASES or not _tagger().has_word(text))
+        ):
             # Its guesses at unknown words swallow prepositions: 从山 + 后面.
             words.append(Word(text[0], "p", start, start + 1))
             text, part, start = text[1:], _tagger().tag(text[1:])[-1][1], start + 1

@@ -1,6 +1,5 @@
 """Propose, then rank by whether a reader would keep the insertion."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -18,6 +17,7 @@ from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import ADVERBIAL, PARTICLES
 from polish_cli.modifiers.places import Draft, Sentence
 from polish_cli.options import Amount, Options
+from polish_cli.parallel import WORKERS
 
 # Sentences are read together, each once, with a little of the text on either side.
 _PASSAGE = 150
@@ -48,7 +48,7 @@ class BuiltinEngine:
         self._scorer = Scorer(model, dictionary)
         self._is_adverbial = np.array([each[-1] == ADVERBIAL for each in model.modifiers])
         self._own_appeal = 0 if dictionary.path == dictionaries.SHIPPED else _OWN_APPEAL
-        self._workers = ThreadPoolExecutor(os.cpu_count())
+        self._workers = ThreadPoolExecutor(WORKERS)
 
     def suggest(self, draft: Draft, options: Options) -> list[Suggestion]:
         """Score candidates for the promising gaps of every sentence."""

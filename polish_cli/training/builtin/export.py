@@ -73,7 +73,7 @@ def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     """Write the manifest with one key a line."""
     lines = (f'"{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in manifest.items())
     with replacing(folder / model.MANIFEST) as temporary:
-        temporary.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+        temporary.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
 
 
 def _trace(module: nn.Module, inputs: _Inputs, outputs: list[str]) -> onnx.ModelProto:

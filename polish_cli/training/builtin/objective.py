@@ -12,7 +12,15 @@ from polish_cli.training.builtin.batches import ROW_LENGTH, UNGRADED, Batch
 from polish_cli.training.builtin.network import Network
 
 # Each loss is summed over the batch and weighted; `keep` is what the product is judged by.
-WEIGHTS = {"place": 1.0, "modifier": 0.6, "keep": 1.0, "vivid": 0.4, "authored": 0.4, "margin": 0.3}
+WEIGHTS = {
+    "author place": 2.0,
+    "editor place": 1.0,
+    "modifier": 0.6,
+    "keep": 1.0,
+    "vivid": 0.4,
+    "authored": 0.4,
+    "margin": 0.3,
+}
 _MARGIN = 1.0
 _HIDDEN = -1e4
 
@@ -61,7 +69,11 @@ class Objective(nn.Module):
         gaps = torch.cat([hidden, hidden.roll(-1, 0)], dim=1)
         gap, view, is_place = torch.tensor(batch.places, device=device).T
         logits = self.network.proposer.place(gaps)[gap, view]
-        losses = {"place": _binary(logits, is_place)}
+        views = {
+            "author place": view == encoding.AUTHOR_PLACE,
+            "editor place": view == encoding.EDITOR_PLACE,
+        }
+        losses = {name: _binary(logits[each], is_place[each]) for name, each in views.items()}
         if batch.modifiers:
             losses["modifier"] = self._modifier_loss(batch, gaps)
         if batch.candidates:
