@@ -76,7 +76,7 @@ class BuiltinEngine:
                     if each[:-1] not in options.avoid and draft.admits(sentence, offset, each)
                 )
                 candidates += self._shortlist(proposals, offset - start, list(allowed))
-        return self._scored(proposals, candidates, start)
+        return self._scored(proposals, candidates, start, options.amount)
 
     def _offers(self, proposals: Proposals, offset: int) -> list[str]:
         probabilities = proposals.probabilities(offset)
@@ -102,12 +102,12 @@ class BuiltinEngine:
         return list(dict.fromkeys(ordered))[:_CANDIDATES]
 
     def _scored(
-        self, proposals: Proposals, candidates: Sequence[Candidate], start: int
+        self, proposals: Proposals, candidates: Sequence[Candidate], start: int, amount: Amount
     ) -> list[Suggestion]:
         if not candidates:
             return []
         signals = self._scorer.signals(proposals, candidates)
-        scores = sigmoid(self._scorer.logits(signals))
+        scores = self._scorer.scores(signals, amount)
         appeals: Floats = (
             _VIVID_APPEAL * sigmoid(signals[:, SIGNALS.index("vivid")])
             + _COMMON_APPEAL * signals[:, SIGNALS.index("commonness")]

@@ -16,6 +16,7 @@ from polish_cli.errors import PolishError
 SHIPPED = Path(__file__).parent.parent.parent / "data" / "builtin"
 MANIFEST = "model.json"
 FORMAT_VERSION = 1
+CALIBRATION = ("thresholds", "blends", "commonness")  # the keys that are set after export
 GRAPHS = ("encoder", "proposer", "ranker")
 
 Floats = NDArray[np.float32]
@@ -30,7 +31,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         manifest: dict[str, Any] = json.loads(path.read_bytes())
         if manifest["format_version"] != FORMAT_VERSION:
             raise PolishError(f"{path}: format {manifest['format_version']} needs a newer polish")
-        for key in ("shape", "characters", "modifiers", "blend", "thresholds"):
+        for key in ("shape", "characters", "modifiers", *CALIBRATION):
             manifest[key]
     except OSError as error:
         raise PolishError(f"{folder}: not a model folder ({MANIFEST}: {error.strerror})") from error

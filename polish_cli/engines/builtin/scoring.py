@@ -10,6 +10,7 @@ from polish_cli.engines.builtin.encoding import Candidate
 from polish_cli.engines.builtin.model import Floats, Model
 from polish_cli.modifiers.dictionary import Dictionary, Pair
 from polish_cli.modifiers.lexicon import PARTICLES
+from polish_cli.options import Amount
 
 # The columns of `Scorer.signals`. A score is the sigmoid of their weighted sum, plus "bias".
 SIGNALS = ("kept", "vivid", "authored", "author_place", "editor_place", "likelihood", "commonness")
@@ -28,6 +29,13 @@ def sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
+def blended(signals: Floats, weights: Mapping[str, float]) -> Floats:
+    """Return the log-odds that `weights` give each row of SIGNALS."""
+    row = np.array([weights.get(signal, 0) for signal in SIGNALS], np.float32)
+    odds: Floats = (signals * row).sum(1) + weights.get("bias", 0)
+    return odds
+
+
 class Scorer:
     """A model and a dictionary, and what they say together."""
 
@@ -35,10 +43,7 @@ class Scorer:
         self.model = model
         self.dictionary = dictionary
         self.numbers = {modifier: number for number, modifier in enumerate(model.modifiers)}
-        self._commonness: Mapping[str, float] = model.manifest.get("commonness", {})
-        blend = model.manifest["blend"]
-        self._weights = np.array([blend.get(signal, 0) for signal in SIGNALS], np.float32)
-        self._bias = blend.get("bias", 0)
+        self._commonness: Mapping[str, float] = model.manifest["commonness"]
         self.pairs = lru_cache(_CACHED_HEADS)(self._pairs)
 
     def _pairs(self, head: str, particle: str) -> dict[str, tuple[Pair, float]]:
@@ -65,10 +70,9 @@ class Scorer:
         shares = [(passage.likelihood(each), self.commonness(each.modifier)) for each in candidates]
         return np.hstack([ranked, places, np.log(shares)], dtype=np.float32)
 
-    def logits(self, signals: Floats) -> Floats:
-        """Return the log-odds that a reader keeps each candidate."""
-        logits: Floats = (signals * self._weights).sum(1) + self._bias
-        return logits
+    def scores(self, signals: Floats, amount: Amount) -> Floats:
+        """Return the chance that a reader keeps each candidate."""
+        return sigmoid(blended(signals, self.model.manifest["blends"][amount]))
 
 
 class Proposals:

@@ -2,22 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from polish_cli.engines.builtin.model import Floats, Model
-from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer
+from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, blended
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.parsing import TaggedSentence
+from polish_cli.options import Amount
 from polish_cli.text.words import tag
 from polish_cli.training.builtin.export import write_manifest
 from polish_cli.training.builtin.labels import KEPT, Passage
 
 # What a model gets when it has no base to take them from.
-UNFITTED_BLEND = {"authored": 0.5, "author_place": 0.5, "likelihood": 0.3, "bias": 1.0}
-THRESHOLDS = {"light": 0.9, "normal": 0.75, "rich": 0.2}
+UNFITTED: dict[str, Any] = {
+    "thresholds": {Amount.LIGHT: 0.9, Amount.NORMAL: 0.75, Amount.RICH: 0.2},
+    "blends": {amount: {"authored": 0.5, "author_place": 0.5, "bias": 1.0} for amount in Amount},
+    "commonness": {},
+}
+# A reader who asks for `rich` chooses the word, and most needs to be shown where one is missing.
+# So there the proposer's view of the place gets this much more weight than the labels give it.
+_PLACE_EMPHASIS = {Amount.LIGHT: 0.0, Amount.NORMAL: 0.0, Amount.RICH: 0.8}
 
 _FEWEST_GRADES = 500
 _COMMON_MODIFIERS = 400
@@ -44,8 +52,23 @@ def calibrate(folder: Path, dictionary: Dictionary, held_out: Sequence[Passage])
     commonness = [scorer.commonness(each.modifier) for passage in graded for each in passage.grades]
     signals[:, SIGNALS.index("commonness")] = np.log(commonness)
     kept = [grade >= KEPT for passage in graded for grade in passage.grades.values()]
-    model.manifest["blend"] = logistic(SIGNALS, signals, kept)
+    fitted = logistic(SIGNALS, signals, kept)
+    model.manifest["blends"] = {
+        amount: _emphasised(fitted, emphasis, signals, kept)
+        for amount, emphasis in _PLACE_EMPHASIS.items()
+    }
     write_manifest(folder, model.manifest)
+
+
+def _emphasised(
+    weights: dict[str, float], emphasis: float, signals: Floats, kept: list[bool]
+) -> dict[str, float]:
+    """Raise the weight of the author's place, then rescale so that scores are chances again."""
+    raised = {**weights, "author_place": weights["author_place"] + emphasis, "bias": 0}
+    line = logistic(["scale"], blended(signals, raised)[:, None], kept)
+    return {name: round(raised[name] * line["scale"], 4) for name in SIGNALS} | {
+        "bias": line["bias"]
+    }
 
 
 def _read(scorer: Scorer, passages: Sequence[Passage]) -> Iterator[tuple[Passage, Proposals]]:

@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import warnings
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -47,9 +48,7 @@ def _signatures(shape: Shape) -> dict[str, tuple[_Inputs, list[str]]]:
     }
 
 
-def export(
-    network: Network, folder: Path, blend: dict[str, float], thresholds: dict[str, float]
-) -> None:
+def export(network: Network, folder: Path, calibration: Mapping[str, Any]) -> None:
     """Write a model folder that the built-in engine can load."""
     for name, (inputs, outputs) in _signatures(network.shape).items():
         graph = _trace(getattr(network, name).eval(), inputs, outputs)
@@ -61,8 +60,7 @@ def export(
         "format_version": model.FORMAT_VERSION,
         "engine": "builtin",
         "shape": asdict(network.shape),
-        "thresholds": thresholds,
-        "blend": blend,
+        **{key: calibration[key] for key in model.CALIBRATION},
         "characters": network.alphabet,
         "modifiers": network.vocabulary,
     }

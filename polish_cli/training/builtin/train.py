@@ -62,7 +62,10 @@ def train(settings: Settings, progress: Progress) -> None:
     if (base / model.MANIFEST).exists() or settings.base is None:
         network, manifest = export.load(base), model.read_manifest(base)
     else:
-        network, manifest = _fresh_network(settings.base, authored, dictionary, counts), {}
+        network, manifest = (
+            _fresh_network(settings.base, authored, dictionary, counts),
+            calibration.UNFITTED,
+        )
     settings.output.mkdir(parents=True, exist_ok=True)
     steps = settings.steps or math.ceil(sum(map(_cost, (*authored, *learnt))) / _ROWS / ROW_LENGTH)
     passages = _mixture(authored, learnt, settings.label_passes, steps * _ROWS * ROW_LENGTH, draw)
@@ -77,10 +80,7 @@ def train(settings: Settings, progress: Progress) -> None:
         run=repr(settings),
         progress=progress,
     )
-    blend = manifest.get("blend", calibration.UNFITTED_BLEND)
-    export.export(
-        network, settings.output, blend, manifest.get("thresholds", calibration.THRESHOLDS)
-    )
+    export.export(network, settings.output, manifest)
     calibration.calibrate(settings.output, dictionary, [each for each in labelled if each.held_out])
     (settings.output / CHECKPOINT).unlink(missing_ok=True)
 
