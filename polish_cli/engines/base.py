@@ -14,7 +14,7 @@ class Suggestion(NamedTuple):
     """A modifier, with its particle, for the gap before `offset` in the essay's text.
 
     `score` runs from 0 to 1 and decides whether anything is inserted. `appeal` is added to it only
-    to choose among the modifiers that are good enough for one gap.
+    to choose among suggestions that are good enough.
     """
 
     offset: int

@@ -29,10 +29,15 @@ _COMMA = re.compile(f"[{COMMAS}]")
 def select(
     draft: Draft, suggestions: Iterable[Suggestion], engine: Engine, options: Options
 ) -> list[Edit]:
-    """Return the edits, with offsets into the original input. The surest gap chooses first."""
+    """Return the edits, with offsets into the original input. The best gap chooses first."""
     threshold = engine.thresholds[options.amount]
     salt = zlib.crc32(f"{options.seed}{draft.essay.text}".encode(errors="replace"))
     gaps = _by_gap(draft, suggestions, options, threshold * _ALTERNATIVE_SHARE)
+    gaps.sort(
+        key=lambda offers: (
+            -max((_merit(each) for each in offers if each.score >= threshold), default=0)
+        )
+    )
     used: set[str] = set()
     placed: dict[int, list[tuple[int, Word]]] = defaultdict(list)
     chosen = []
@@ -42,7 +47,7 @@ def select(
         ]
         if not good:
             continue
-        best = max(good, key=lambda each: each.score + each.appeal + _TIE * _luck(each, salt))
+        best = max(good, key=lambda each: _merit(each) + _TIE * _luck(each, salt))
         number = draft.number_at(best.offset)
         sentence = draft.sentences[number]
         head = sentence.head(best.offset, best.modifier[-1])
@@ -81,6 +86,10 @@ def _by_gap(
         if wanted and draft.admits(sentence, each.offset, each.modifier):
             gaps[each.offset].setdefault(each.modifier, each)
     return [list(offers.values()) for offers in gaps.values()]
+
+
+def _merit(suggestion: Suggestion) -> float:
+    return suggestion.score + suggestion.appeal
 
 
 def _luck(suggestion: Suggestion, salt: int) -> float:
