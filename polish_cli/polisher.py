@@ -8,7 +8,6 @@ from pathlib import Path
 
 from polish_cli.edits import Result
 from polish_cli.engines.loading import load_engine
-from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.places import Draft
 from polish_cli.options import Amount, Device, EngineChoice, EngineName, Options, ParserName
@@ -56,8 +55,7 @@ class Polisher:
             ltp_model,
         )
         self.engine = load_engine(choice)
-        # The author's modifiers are recognised by both lexicons, so that none gets a second.
-        self._lexicon = Dictionary().lexicon | self.engine.dictionary.lexicon
+        self._lexicon = self.engine.dictionary.recognised
 
     def polish(
         self, text: str, *, amount: Amount | str | None = None, protected: Iterable[Span] = ()

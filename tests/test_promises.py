@@ -95,6 +95,11 @@ def test_words_names_idioms_and_numbers_stay_whole(rich, whole):
     assert whole in rich.polish(f"我望着窗外，想起了{whole}，笑了起来。").text
 
 
+@pytest.mark.parametrize("phrase", ["热情地向我招手", "飞快地跑进", "小心地拿起"])
+def test_a_modified_verb_and_its_complement_are_left_alone(rich, phrase):
+    assert phrase in rich.polish(f"他{phrase}了。").text
+
+
 @pytest.mark.parametrize("text", ["", "\n", "Hello, world.\r\n", "😀 123"])
 def test_text_without_chinese_passes_through(rich, text):
     assert rich.polish(text) == Result(text, text, ())

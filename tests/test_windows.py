@@ -65,6 +65,8 @@ def test_a_very_long_sentence_comes_whole_in_parts(clause):
         ("他说“走吧。天黑了。她说“好”。", "他说“×××天黑了。她说“××。"),
         ("他说：”走吧。快点。“天黑了。", "他说：”×××××××天黑了。"),
         ("天亮了。走吧。”天黑了。", "天亮了。××××天黑了。"),
+        ('他说：“走，"快"走。”好', "他说：“××××××××好"),
+        ("他笑了。”走吧。快点。“天黑了。", "他笑了。”×××××××天黑了。"),
         ("见`花 开`一行", "见`××××一行"),
         ("见https://a.cn/花，好", "见h×××××××××××××，好"),
     ],
@@ -84,6 +86,8 @@ def test_frozen_spans(text, expected):
         "亲爱的妈妈：\n{}\n祝您身体健康！\n您的女儿\n2024年5月1日",
         "{}\n小河流过村庄，\n月亮爬上山岗。",
         "{}\n青山横北岸，白鹭落平沙。",
+        "小河\n{}\n——张小雨",
+        "小河\n~~~~~~~~\n{}",
         "{}\n```\n小鸟在树上唱歌，花儿在风中跳舞。\n```",
     ],
 )
@@ -103,6 +107,15 @@ def test_hard_wrapped_lines_are_one_paragraph(width):
     paragraph = BODY + "爸爸说：“你看，它们站在那里一动不动，是在等小鱼游过来。”" + BODY
     wrapped = "\r\n".join(paragraph[n : n + width] for n in range(0, len(paragraph), width))
     assert Essay("河边\r\n" + wrapped).windows == Essay("河边\n" + paragraph).windows
+
+
+def test_a_short_first_paragraph_under_a_header_is_prose():
+    assert sentences("小河\n三年级二班\n张小雨\n小鸟在唱歌。") == ["小鸟在唱歌。"]
+
+
+def test_wrapped_lines_may_all_be_indented():
+    text = BODY * 2
+    assert sentences("".join(f"  {text[n : n + 20]}\n" for n in range(0, 60, 20))) == [BODY] * 2
 
 
 @given(st.text("花开了。！？，“”「」\"'（）…. \n\r\u3000\u200b\ufeff😀𠮷a\ud800`", max_size=60))

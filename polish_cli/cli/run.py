@@ -18,6 +18,7 @@ from polish_cli.cli.tally import Tally
 from polish_cli.cli.terminal import Colour, say
 from polish_cli.documents.sources import STDIN, Handling
 from polish_cli.documents.text import detect
+from polish_cli.engines.loading import DEFAULT_MODEL
 from polish_cli.errors import PolishError
 from polish_cli.options import Amount
 from polish_cli.polisher import Polisher
@@ -26,6 +27,7 @@ from polish_cli.preferences import preferences_path, remember_to_avoid
 
 def _settings(choices: dict[str, Any], handling: Handling, interactive: bool) -> str:
     """Return a hash of everything besides an input that shapes its output."""
+    choices = {**choices, "model": choices["model"] or os.environ.get(DEFAULT_MODEL)}
     named = [Path(choices[key]) for key in ("model", "dictionary") if choices[key]]
     dates = [path.stat().st_mtime_ns for path in named if path.exists()]
     # A review adds words to avoid, which must not make the files that it finished look stale.

@@ -49,7 +49,7 @@ def trim(
     from polish_cli.batch import plan
     from polish_cli.documents.atomic import replacing
     from polish_cli.documents.formats import Format, format_of
-    from polish_cli.documents.sources import STDIN, Handling, opened
+    from polish_cli.documents.sources import STDIN, Handling, compressed, opened
     from polish_cli.output import views
     from polish_cli.output.diff import deletion_diff, harmless
     from polish_cli.trimming.trimmer import Trimmer
@@ -57,6 +57,8 @@ def trim(
     if show_diff and as_json:
         raise PolishError("--diff and --json cannot be used together")
     jobs = plan.joined(files or [STDIN])
+    if output == Path("-"):
+        output = None
     if output:
         plan.check_spares_inputs([output], jobs)
         if format_of(output.name) in (Format.DOCX, Format.XLSX, Format.CSV):
@@ -89,8 +91,12 @@ def trim(
     texts = (text for job in jobs for text in shown(job.path))
     with ending_promptly():
         if output:
-            with replacing(output) as temporary, temporary.open("wb") as file:
-                file.writelines(text.encode(errors="backslashreplace") for text in texts)
+            with (
+                replacing(output) as temporary,
+                temporary.open("wb") as file,
+                compressed(file, output.name, "wb") as stream,
+            ):
+                stream.writelines(text.encode(errors="backslashreplace") for text in texts)
         else:
             for text in texts:
                 emit(text)

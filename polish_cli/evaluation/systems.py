@@ -11,7 +11,6 @@ from polish_cli.engines.base import Rewriting, Suggestion
 from polish_cli.engines.loading import engine_of, load_model, retriever_of
 from polish_cli.evaluation.rows import Insertions, Row
 from polish_cli.hub import fingerprint
-from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.parsers import choose_parser, recorded_parser
 from polish_cli.modifiers.places import Draft
 from polish_cli.options import Device, EngineChoice, EngineName, Options
@@ -37,7 +36,7 @@ class System:
             parser, ltp_model = choose_parser(choice.parser, choice.ltp_model, recorded)
             choice = replace(choice, dictionary=dictionary, parser=parser, ltp_model=ltp_model)
         self._engine = load_model(choice, choice.model)
-        self._lexicon = Dictionary().lexicon | self._engine.dictionary.lexicon
+        self._lexicon = self._engine.dictionary.recognised
         self._options = options
         self._raw = raw
         self.settings = {

@@ -90,3 +90,8 @@ class Dictionary:
         """The lexicon that the dictionary was built with."""
         rows = self._query("SELECT word, particles, mood, factual FROM lexicon")
         return {word: Entry(particles, mood, bool(fact)) for word, particles, mood, fact in rows}
+
+    @cached_property
+    def recognised(self) -> Lexicon:
+        """Its lexicon and ours, so that no modifier of an author's is missed and gets a second."""
+        return self.lexicon if self.path == SHIPPED else Dictionary().lexicon | self.lexicon

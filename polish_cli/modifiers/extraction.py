@@ -30,6 +30,15 @@ _NEEDS_MODIFIER = re.compile(r"(?:[是用以有]着?|成为?|作为)(?:[一这�
 _ALWAYS_NEEDS_MODIFIER = re.compile(r"(?:过[着上]|[怀透]着|具有|带点|看似|比.{1,2})了?$")
 # Nouns of one syllable that can stand alone; most cannot (枯黄的叶).
 _FREE_SYLLABLES = "花草树风雨雪云雾山水河湖海路桥船灯手脸鱼鸟猫狗马牛羊歌梦书茶酒汤菜嘴腿"
+# A modifier before one of these has no head of its own: 美丽的是…, 美丽的而又….
+_NO_PHRASE = ("是", "而", "又", "和", "与")
+# In 美丽地方 the 地 is no particle. In 热情地向… it is, though the tagger glues it on as well.
+_PLACE_NOUNS = frozenset("地方 地区 地球 地位 地带 地毯 地板 地图 地势 地形 地域 地狱 地段".split())
+# Aspect marks and complements, which show that the word before them is a verb.
+AFTER_VERB = "着了起到在出过"
+_ENDS_VERB = "着了到在出"
+_SPEECH = frozenset("说问")
+_NEVER_NOUNS = _SPEECH | {"道", "问道", "走", "看", "跑"}
 _PARTICLE = re.compile(f"[{PARTICLES}]")
 _DOUBLED = re.compile(r"(\w)\1(?:(\w)\2)?")
 _NOT_HEADS = ("u", "y", "e", "c", "k")
@@ -133,8 +142,8 @@ class Extractor:
         uses = self.lexicon[word].particles
         if not written:
             return ADVERBIAL if following.tag in ("v", "p") else None
-        if following.start < end and following.start == end - 1 and uses != ADVERBIAL:
-            return None  # 美丽地方, 明确目的: not a particle at all
+        if following.start < end and following.text in _PLACE_NOUNS and uses != ADVERBIAL:
+            return None
         if written == ADVERBIAL:
             return ADVERBIAL if ADVERBIAL in uses else None
         if uses == ATTRIBUTIVE:
@@ -151,8 +160,8 @@ def is_predicate(word: Word, words: Sequence[Word], lenient: bool) -> bool:
     if word.tag != "v":
         return False
     following = next((each for each in words if each.start == word.end), None)
-    takes_aspect = following is not None and following.text[0] in "着了起到在出过"
-    return lenient or takes_aspect or word.text[-1] in "着了到在出" or word.text in "说问道走看跑"
+    takes_aspect = following is not None and following.text[0] in AFTER_VERB
+    return lenient or takes_aspect or word.text[-1] in _ENDS_VERB or word.text in _NEVER_NOUNS
 
 
 def leaves_sound_sentence(
@@ -163,15 +172,14 @@ def leaves_sound_sentence(
     before, after = sentence[:start], sentence[end:]
     if before.endswith(_BINDS_MODIFIER) or _CAUSATIVE.search(before[-4:]):
         return False
-    if not is_han(after[:1]) or after.startswith(("是", "而", "又", "和", "与")):
+    if not is_han(after[:1]) or after.startswith(_NO_PHRASE):
         return False
     previous = next((word for word in parse.words if word.end == start), None)
     if particle == ADVERBIAL:
         # One syllable alone is no clause: 雨哗哗地下。
         alone = len(head.text) == 1 and head.start == end and not is_han(after[1:2])
-        return not (alone and head.text not in "说问") and not (
-            previous and previous.tag in ("a", "z")
-        )
+        stacked = previous is not None and previous.tag in ("a", "z")
+        return not stacked and (not alone or head.text in _SPEECH)
     if head.text in _EMPTY_HEADS or not head.tag.startswith(("n", "s", "t", "vn", "an")):
         return False
     if head.start == end and len(head.text) == 1 and head.text not in _FREE_SYLLABLES:

@@ -3,7 +3,13 @@
 from bisect import bisect_right
 from functools import cached_property
 
-from polish_cli.modifiers.extraction import DEGREE_WORDS, Extractor, Modifier, is_predicate
+from polish_cli.modifiers.extraction import (
+    AFTER_VERB,
+    DEGREE_WORDS,
+    Extractor,
+    Modifier,
+    is_predicate,
+)
 from polish_cli.modifiers.lexicon import ADVERBIAL, ATTRIBUTIVE, PARTICLES, Lexicon
 from polish_cli.modifiers.parsing import COVERBS, TaggedSentence, TagParser
 from polish_cli.text.characters import is_han
@@ -15,12 +21,19 @@ _BINDS_NEXT = (*DEGREE_WORDS, *PARTICLES, "的、", "地、", "得", "之", "所
 _TAKES_NO_MODIFIER = ("u", "y", "e", "c", "k", "q")
 _NOT_AFTER_ATTRIBUTIVE = ("p", "d", "r")
 _NOT_AFTER_ADVERBIAL = ("n", "r", "s", "t", "f")
+_PLACES = ("n", "s", "ns")  # 草地 and 目的 end as a particle does
+_VERBS = ("v", "zg")
+_COMPLEMENTS = AFTER_VERB + "进上下回"  # 拿起, 跑进, 打在
+# A word tagged as a verb can serve as a noun only after one of these: 露出微笑, 一声叹息.
+_BEFORE_NOUN = ("v", "u", "m", "q", "p")
+# The tagger does not know 这朵 or 一株 either, but they are no names.
+_DETERMINERS = "这那一每两几"
 _IDIOM_LENGTH = 4
+_LOOK_BACK = 8
 
 
 def _is_name(word: Word) -> bool:
-    # The tagger does not know 这朵 or 一株 either, but they are no names.
-    return word.may_be_name and word.text[0] not in "这那一每两几"
+    return word.may_be_name and word.text[0] not in _DETERMINERS
 
 
 class Sentence:
@@ -44,15 +57,21 @@ class Sentence:
             if is_han(word.text)
             and not word.tag.startswith(_TAKES_NO_MODIFIER)
             and not self._essay.is_frozen(self.window.start + word.start)
-            and not (previous and self._bound(previous, word))
+            and not self._bound(previous, word)
         }
 
-    def _bound(self, previous: Word, word: Word) -> bool:
+    def _bound(self, previous: Word | None, word: Word) -> bool:
+        """Say whether the word belongs so closely to the one before that nothing may part them."""
+        if previous is None:
+            # A long sentence with no commas is cut just anywhere.
+            start = self.window.start
+            return start > 0 and is_han(self._essay.text[start - 1])
         text = self.window.sentence
-        before = text[max(word.start - 8, 0) : word.start].rstrip()
-        if (before.endswith(_BINDS_NEXT) and previous.tag not in ("n", "s", "ns")) or before[
-            -1:
-        ].isdigit():
+        before = text[max(word.start - _LOOK_BACK, 0) : word.start].rstrip()
+        if before[-1:].isdigit() or (before.endswith(_BINDS_NEXT) and previous.tag not in _PLACES):
+            return True
+        completes = word.text[0] in _COMPLEMENTS and not word.tag.startswith("n")
+        if previous.tag in _VERBS and completes and 1 in (len(previous.text), len(word.text)):
             return True
         if previous.text in self._lexicon and not previous.tag.startswith(("n", "v")):
             return True
@@ -75,6 +94,11 @@ class Sentence:
         words = self.parse.words
         if particle == ATTRIBUTIVE:
             if following.tag in _NOT_AFTER_ATTRIBUTIVE or is_predicate(following, words, False):
+                return None
+            index = self.parse.index_at(following.start)
+            as_noun = index > 0 and words[index - 1].tag.startswith(_BEFORE_NOUN)
+            describes = ATTRIBUTIVE in (word.text for word in words[index + 1 : index + 2])
+            if following.tag == "v" and not (as_noun or describes):
                 return None
         elif particle != ADVERBIAL or (
             following.tag.startswith(_NOT_AFTER_ADVERBIAL) and following.text not in COVERBS

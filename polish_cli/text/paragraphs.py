@@ -22,6 +22,7 @@ _FINISHED = re.compile(f"(?:[{FULL_STOPS}…~～]|[{HAN}]\\.+)[{CLOSERS}“]*[^{
 _EPIGRAPH = re.compile(r"^[\W_]*(?:题记|引子)(?:\W|$)|[\W_]题\s*记[\W_]*$")
 _BARE_EPIGRAPH = re.compile(r"[\W_]*题\s*记[\W_]*")
 _ATTRIBUTION = re.compile(r"[—–―－-]{1,}\s*\S{1,15}")
+_FENCE = re.compile(r"(?:```|~~~)\s*[\w+-]*")
 _LETTER_FRAME = re.compile(
     r"(?:此致|敬礼|[恭敬顺]?祝(?:[你您：:]|老师|身体|工作|学习)"
     r"|(?:亲爱|敬爱|尊敬)的[^，,。]{1,10}(?:\W*$|\W+[你您]们?好))"
@@ -62,7 +63,8 @@ def _wrapped(lines: Sequence[str]) -> list[bool]:
     if not open_ended or not any(map(_finished, lines)):
         return never
     widths = [_width(line) for line in lines]
-    width = max(widths)
+    # A URL cannot be wrapped, so it may pass the margin.
+    width = max(n * ("://" not in line) for n, line in zip(widths, lines, strict=True))
     broken = [n for n in open_ended if widths[n] >= FULL_LINE * width]
     # In a poem few lines reach the margin, and those that do stop at the end of a clause.
     mid_clause = any(is_han(lines[number][-1]) for number in broken)
@@ -70,9 +72,11 @@ def _wrapped(lines: Sequence[str]) -> list[bool]:
     if width < NARROWEST_WRAP or not mid_clause or 2 * len(broken) < len(body):
         return never
     usual_indent = min(_indent(lines[number + 1]) for number in broken)
+    if len(broken) == 1:  # One indented line may as well start a paragraph as continue one.
+        usual_indent = min(usual_indent, 1)
     joined = set(broken) | {n for n in range(len(lines) - 1) if widths[n] >= width - 1}
     return [
-        n in joined and bool(lines[n + 1]) and _indent(lines[n + 1]) <= min(usual_indent, 1)
+        n in joined and bool(lines[n + 1]) and _indent(lines[n + 1]) <= usual_indent
         for n in range(len(lines))
     ]
 
@@ -93,25 +97,30 @@ def prose_flags(lines: Sequence[str]) -> list[bool]:
         return [not (_EPIGRAPH.search(lines[0]) and len(lines[0]) < 4 * SHORT_LINE)]
     fragment = [len(line) < SHORT_LINE and not _finished(line) for line in lines]
     flags = []
-    fenced = False
+    fences = [number for number, line in enumerate(lines) if _FENCE.fullmatch(line)]
+    fenced = {n for a, b in zip(fences[::2], fences[1::2], strict=False) for n in range(a, b)}
+    header = next((number for number, each in enumerate(fragment) if not each), 0)
     for number, line in enumerate(lines):
         short = len(line) < SHORT_LINE
         previous = lines[number - 1] if number else ""
         following = lines[number + 1] if number + 1 < len(lines) else ""
-        fenced ^= line.startswith(("```", "~~~"))
         title = number == 0 and len(line) <= SHORT_TITLE and "。" not in line and line[-1] != "."
         epigraph = (
             (("题" in line or "引子" in line) and _EPIGRAPH.search(line))
             or (_BARE_EPIGRAPH.fullmatch(previous) and not previous.startswith(tuple("—–―－-")))
-            or (number < 3 and _ATTRIBUTION.fullmatch(following))
+            or (
+                number < 3 and not all(fragment[number + 1 :]) and _ATTRIBUTION.fullmatch(following)
+            )
             or (number < 3 and _BARE_EPIGRAPH.fullmatch(following))
         )
         ends_stanza = (
             number > 0
             and fragment[number - 1]
-            and (previous[-1] in "，,；;、" or (number > 2 and fragment[number - 2]))
+            and (previous[-1] in "，,；;、" or (number > max(header, 1) and fragment[number - 2]))
         )
         framed = short and (ends_stanza or _LETTER_FRAME.match(line))
         verse = _COUPLETS.fullmatch(line)
-        flags.append(not (fragment[number] or fenced or title or epigraph or framed or verse))
+        flags.append(
+            not (fragment[number] or number in fenced or title or epigraph or framed or verse)
+        )
     return flags

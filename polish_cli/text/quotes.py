@@ -40,9 +40,13 @@ def find_quotes(paragraph: str) -> Quotes:
     unpaired: list[int] = []
     opened: dict[str, int] = {}
     marks = [match.start() for match in _MARK.finditer(paragraph)]
+    curly = [position for position in marks if paragraph[position] in "“”"]
     for position in marks:
         mark = paragraph[position]
         if mark in _STRAIGHT:
+            following = bisect_left(curly, position)
+            if "“" in opened and following < len(curly) and paragraph[curly[following]] == "”":
+                continue  # It is nested in a quotation that has a closing mark of its own.
             introduces = paragraph[position - 1 : position] in ("：", ":")
             mark = "”" if "“" in opened and not introduces else "“"
         if mark in _PAIRS:
@@ -57,6 +61,11 @@ def find_quotes(paragraph: str) -> Quotes:
     return Quotes(sorted(closed), _loose_spans(paragraph, unpaired) if unpaired else [])
 
 
+def _closes(paragraph: str, position: int) -> bool:
+    """Say whether the mark is an opening one that stands where a closing one would."""
+    return paragraph[position] in _PAIRS and paragraph[position - 1] in FULL_STOPS
+
+
 def _loose_spans(paragraph: str, unpaired: list[int]) -> list[Span]:
     stops = [0, *(match.end() for match in _FULL_STOP.finditer(paragraph)), len(paragraph) + 1]
     spans = []
@@ -68,7 +77,7 @@ def _loose_spans(paragraph: str, unpaired: list[int]) -> list[Span]:
         after_stop = paragraph[position - 1 : position] in tuple(FULL_STOPS)
         if paragraph[position] not in _OPENER_OF:
             spans.append((position, sentence_end))
-        elif following is not None and not after_stop:
+        elif following is not None and (not after_stop or _closes(paragraph, following)):
             # ”…“ and ”…” are quotations typed with the wrong marks.
             spans.append((position, following + 1))
             reversed_until = following

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+_PREPOSITIONS = "从在向往把"
 # Listed as words, but in an essay nearly always 把 and its object.
 _PHRASES = ("把门", "把手", "把头")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -50,7 +51,7 @@ def tag(sentence: str) -> list[Word]:
         if text[1:2] == "着" and len(text) > 2:
             part = "v"  # The tagger lists phrases such as 唱着歌 as nouns.
         if (
-            text[0] in "从在向往把"
+            text[0] in _PREPOSITIONS
             and len(text) > 1
             and (text in _PHRASES or not _tagger().has_word(text))
         ):

@@ -1,16 +1,17 @@
 """Deciding which modifiers go."""
 
-import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from polish_cli.edits import Edit, apply
 from polish_cli.engines.builtin.encoding import Candidate
 from polish_cli.engines.builtin.model import SHIPPED, Model
-from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer
+from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, sigmoid
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import PARTICLES
@@ -55,7 +56,7 @@ class Trimmer:
         # The weights were fitted to the shipped counts, so a user's lends only its words.
         self._scorer = Scorer(Model(SHIPPED), Dictionary())
         self._dictionary = Dictionary(Path(dictionary) if dictionary else None)
-        self.lexicon = self._scorer.dictionary.lexicon | self._dictionary.lexicon
+        self.lexicon = self._dictionary.recognised
 
     def trim(self, text: str, *, protected: Iterable[Span] = ()) -> Trimmed:
         """Trim one essay. Quotations and `protected` (start, end) spans stay as they are."""
@@ -93,8 +94,10 @@ class Trimmer:
     def _edits(self, text: str, essay: Essay, removable: Removable, score: float) -> Iterator[Edit]:
         """Yield one deletion, or one for each line if the modifier is wrapped."""
         modifier = removable.modifier
-        head = modifier.head.text
-        known = self._dictionary.has(modifier.words[-1] + modifier.particle, head)
+        known = self._dictionary.has(modifier.words[-1] + modifier.particle, modifier.head.text)
+        base = removable.sentence.window.start
+        letters = range(base + modifier.head.start, base + modifier.head.end)
+        head = "".join(text[essay.source_offset(each)] for each in letters)  # in the essay's script
         start = removable.start
         for end in range(start + 1, removable.end + 1):
             offset = essay.source_offset(start)
@@ -111,7 +114,7 @@ class Trimmer:
     def _score(self, essay: Essay, removable: Removable) -> float:
         evidence = self.evidence(essay, removable)
         odds = sum(weight * evidence[name] for name, weight in WEIGHTS.items())
-        return (1 + math.tanh(odds / 2)) / 2
+        return float(sigmoid(np.array(odds, np.float32)))
 
     def evidence(self, essay: Essay, removable: Removable) -> dict[str, float]:
         """Ask the ranker about putting the modifier back, and add what the essay shows."""

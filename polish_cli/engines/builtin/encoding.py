@@ -13,6 +13,7 @@ RESERVED_IDS = 4
 POSITIONS = 256
 # The text starts here, so that a candidate before its first character has positions to take.
 FIRST_POSITION = 6
+LONGEST_TEXT = POSITIONS - FIRST_POSITION - 1
 FEATURES = 10
 # The proposer's two views of a gap, and the ranker's three of a candidate.
 AUTHOR_PLACE, EDITOR_PLACE = range(2)

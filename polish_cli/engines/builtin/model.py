@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from polish_cli.engines.builtin.encoding import Alphabet, Candidate, Tokens
 from polish_cli.errors import PolishError
+from polish_cli.options import Amount
 
 SHIPPED = Path(__file__).parent.parent.parent / "data" / "builtin"
 MANIFEST = "model.json"
@@ -31,8 +33,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         manifest: dict[str, Any] = json.loads(path.read_bytes())
         if manifest["format_version"] != FORMAT_VERSION:
             raise PolishError(f"{path}: format {manifest['format_version']} needs a newer polish")
-        for key in ("shape", "characters", "modifiers", *CALIBRATION):
-            manifest[key]
+        itemgetter("characters", "modifiers", "commonness")(manifest)
+        itemgetter("layers", "width", "heads")(manifest["shape"])
+        for key in ("thresholds", "blends"):
+            itemgetter(*Amount)(manifest[key])
     except OSError as error:
         raise PolishError(f"{folder}: not a model folder ({MANIFEST}: {error.strerror})") from error
     except (ValueError, KeyError, TypeError) as error:

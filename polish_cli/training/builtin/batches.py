@@ -29,6 +29,9 @@ _CONTRASTED = 0.5
 # its own, so full weight would push it towards the few words that it already favours.
 _KEPT_WEIGHT = {labels.KEPT: 0.1, labels.VIVID: 0.4}
 _WEIGHT_PER_PLACE = 2.0
+_OPPOSITE_MOOD = 0.6  # of the wrong modifiers that suit the head
+_WAITING = 40  # passages to choose from when filling a row
+UNSEEN_COUNT = 0.3  # what a modifier that no one wrote counts for
 
 
 def from_example(example: Example, draw: random.Random) -> Passage:
@@ -83,18 +86,20 @@ class Batcher:
         self._pools = {}
         for particle in PARTICLES:
             pool = [modifier for modifier in vocabulary if modifier[-1] == particle]
-            self._pools[particle] = pool, list(accumulate(counts[each] + 0.1 for each in pool))
+            self._pools[particle] = (
+                pool,
+                list(accumulate(counts[each] + UNSEEN_COUNT for each in pool)),
+            )
 
     def batches(self, passages: Iterable[Passage], rows: int, seed: int) -> Iterator[Batch]:
         """Yield batches of `rows` rows, filling each row from the next few passages."""
         draw = random.Random(seed)
         stream = (self._prepare(each, draw) for each in passages)
-        fitting = (each for each in stream if each.length <= ROW_LENGTH)
         waiting: list[_Prepared] = []
         while True:
             batch = Batch()
             for row in range(1, rows + 1):
-                while len(waiting) < 40 and (following := next(fitting, None)):
+                while len(waiting) < _WAITING and (following := next(stream, None)):
                     waiting.append(following)
                 for prepared in list(waiting):
                     if len(batch.ids) + prepared.length <= row * ROW_LENGTH:
@@ -135,7 +140,9 @@ class Batcher:
         mood = self._mood(right.modifier)
         opposite = [each for each in others if mood and self._mood(each) == -mood]
         if others:
-            wrong.append(draw.choice(opposite if opposite and draw.random() < 0.6 else others))
+            wrong.append(
+                draw.choice(opposite if opposite and draw.random() < _OPPOSITE_MOOD else others)
+            )
         candidates = (Candidate(right.offset, each) for each in wrong)
         return [each for each in candidates if each not in (*passage.written, *passage.grades)]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from polish_cli.documents.atomic import replacing
+from polish_cli.engines.devices import has_fast_bf16
 from polish_cli.errors import PolishError
 from polish_cli.training.builtin.batches import Batch
 from polish_cli.training.builtin.network import Network
@@ -33,13 +34,6 @@ def _optimiser(objective: Objective, rate: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
-def _fast_dtype(device: torch.device) -> torch.dtype:
-    if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
-    native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-    return torch.bfloat16 if native else torch.float32
-
-
 def fit(
     network: Network,
     batches: Iterable[Batch],
@@ -60,12 +54,15 @@ def fit(
     )
     parts = {"objective": objective, "optimiser": optimiser, "schedule": schedule}
     if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device)
+        try:
+            saved = torch.load(checkpoint, map_location=device)
+        except Exception as error:  # A cut file fails in the zip reader or in the unpickler.
+            raise PolishError(f"{checkpoint} is damaged; delete it to start again") from error
         if saved["run"] != run:
             raise PolishError(f"{checkpoint} is from a run with other settings; delete it to go on")
         for name, part in parts.items():
             part.load_state_dict(saved[name])  # type: ignore[attr-defined]
-    dtype = _fast_dtype(device)
+    dtype = torch.bfloat16 if has_fast_bf16(device) else torch.float32
     sums: Counter[str] = Counter()
     counts: Counter[str] = Counter()
     done = schedule.last_epoch

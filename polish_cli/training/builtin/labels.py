@@ -10,8 +10,9 @@ from typing import Any
 from polish_cli.corpus.dataset import split_of
 from polish_cli.corpus.examples import TRAIN
 from polish_cli.corpus.reading import read_corpus
-from polish_cli.engines.builtin.encoding import Candidate
+from polish_cli.engines.builtin.encoding import LONGEST_TEXT, Candidate
 from polish_cli.errors import PolishError
+from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.text.characters import Span
 
 REJECTED, KEPT, VIVID = range(3)
@@ -67,9 +68,16 @@ def _passage(row: dict[str, Any], documents: Mapping[str, str]) -> Passage:
     context = row.get("context", 0)
     before = document[max(start - context, 0) : start]
 
+    if len(body) + 2 * context > LONGEST_TEXT:
+        raise ValueError(f"the passage is over {LONGEST_TEXT} characters")
+    if any(grade not in (REJECTED, KEPT, VIVID) for *_, grade in row.get("graded", [])):
+        raise ValueError("a grade must be 0, 1 or 2")
+
     def candidate(offset: int, modifier: str) -> Candidate:
         if not 0 <= offset < len(body):
             raise ValueError(f"offset {offset} lies outside the passage")
+        if len(modifier) < 2 or modifier[-1] not in PARTICLES:
+            raise ValueError(f"{modifier} is not a word with 的 or 地")
         return Candidate(len(before) + offset, modifier)
 
     return Passage(

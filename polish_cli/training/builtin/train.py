@@ -14,8 +14,9 @@ from polish_cli.engines.devices import torch_device
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.options import Device
+from polish_cli.text.splitter import LONGEST_SENTENCE
 from polish_cli.training.builtin import calibration, export
-from polish_cli.training.builtin.batches import ROW_LENGTH, Batcher, from_example
+from polish_cli.training.builtin.batches import ROW_LENGTH, UNSEEN_COUNT, Batcher, from_example
 from polish_cli.training.builtin.fitting import Progress, fit
 from polish_cli.training.builtin.labels import Passage, read_labels
 from polish_cli.training.builtin.network import Network
@@ -24,6 +25,8 @@ CHECKPOINT = "checkpoint.pt"
 _ROWS = 6
 # Costs are estimates, so a little more is drawn than the steps should need.
 _SPARE = 1.04
+_CANDIDATE_TOKENS, _CONTRASTS = 3.6, 2.8  # averages: a candidate's length, and a place's contrasts
+_SHUFFLE = 4  # a sentence this many times poorer in modifiers can still be drawn first
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ def train(settings: Settings, progress: Progress) -> None:
     authored = [
         from_example(example, draw)
         for example in examples.read_split(settings.dataset, examples.TRAIN)
+        if len(example.S) <= LONGEST_SENTENCE
     ]
     if not authored:
         raise PolishError(f"{settings.dataset}: the training split is empty")
@@ -98,7 +102,7 @@ def _fresh_network(
     letters = Counter(character for passage in passages for character in passage.text)
     needed = [*"".join(vocabulary), *"\"'.-", *(each for each, _ in letters.most_common())]
     network = from_bert(bert, needed, vocabulary)
-    prior = torch.tensor([counts[modifier] + 0.3 for modifier in vocabulary])
+    prior = torch.tensor([counts[modifier] + UNSEEN_COUNT for modifier in vocabulary])
     with torch.no_grad():
         network.proposer.modifiers.bias.copy_((prior / prior.sum()).log())
     return network
@@ -107,8 +111,10 @@ def _fresh_network(
 def _cost(passage: Passage) -> int:
     """Estimate the tokens that a passage takes, candidates and padding included."""
     contrasts = len({each.offset for each in passage.written if each not in passage.grades})
-    candidates = len(passage.grades) + contrasts * (1.4 if passage.by_author else 2.8)
-    return min(round(len(passage.text) + 3 + 3.6 * candidates), ROW_LENGTH)
+    candidates = len(passage.grades) + contrasts * (
+        _CONTRASTS / 2 if passage.by_author else _CONTRASTS
+    )
+    return min(round(len(passage.text) + 3 + _CANDIDATE_TOKENS * candidates), ROW_LENGTH)
 
 
 def _mixture(
@@ -124,7 +130,7 @@ def _mixture(
     room = _SPARE * tokens - sum(map(_cost, chosen))
     while room > 0:
         for passage in sorted(
-            authored, key=lambda p: draw.uniform(1, 4) * _cost(p) / max(len(p.written), 1)
+            authored, key=lambda p: draw.uniform(1, _SHUFFLE) * _cost(p) / max(len(p.written), 1)
         ):
             chosen.append(passage)
             room -= _cost(passage)
