@@ -27,7 +27,11 @@ _EMPTY_HEADS = frozenset(
     "颜色 心态".split()
 )
 _NEEDS_MODIFIER = re.compile(r"(?:[是用以有]着?|成为?|作为)(?:[一这那]?[个种位件次副双颗份])?$")
-_ALWAYS_NEEDS_MODIFIER = re.compile(r"(?:过[着上]|[怀透]着|具有|带点|看似|比.{1,2})了?$")
+_ALWAYS_NEEDS_MODIFIER = re.compile(
+    r"(?:过[着上]|[怀透]着|具有|带点|看似|保持|(?<!可)(?<!所)以|比.{1,2})了?$"
+)
+# 你宽厚的肩膀 would need a 的 of its own, and 《平凡的世界》 is a name.
+_OWNERS = ("我", "你", "您", "他", "她", "它", "们", "自己", "《", "那一", "这一")
 # Nouns of one syllable that can stand alone; most cannot (枯黄的叶).
 _FREE_SYLLABLES = "花草树风雨雪云雾山水河湖海路桥船灯手脸鱼鸟猫狗马牛羊歌梦书茶酒汤菜嘴腿"
 # A modifier before one of these has no head of its own: 美丽的是…, 美丽的而又….
@@ -180,6 +184,8 @@ def leaves_sound_sentence(
         alone = len(head.text) == 1 and head.start == end and not is_han(after[1:2])
         stacked = previous is not None and previous.tag in ("a", "z")
         return not stacked and (not alone or head.text in _SPEECH)
+    if before.endswith(_OWNERS):
+        return False
     if head.text in _EMPTY_HEADS or not head.tag.startswith(("n", "s", "t", "vn", "an")):
         return False
     if head.start == end and len(head.text) == 1 and head.text not in _FREE_SYLLABLES:

@@ -117,9 +117,9 @@ class Sentence:
         return None if described else head
 
     def holds(self, word: str) -> bool:
-        """Say whether the word already stands in M, S or N."""
-        window = self.window
-        return word in window.sentence or word in window.before or word in window.after
+        """Say whether the word, or half of a four-character one, already stands in M, S or N."""
+        parts = (word[:2], word[2:]) if len(word) == _IDIOM_LENGTH else (word,)
+        return any(part in text for part in parts for text in self.window[:3])
 
 
 class Draft:
