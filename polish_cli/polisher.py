@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from polish_cli.edits import Result
-from polish_cli.engines.loading import load_engine
+from polish_cli.engines.loading import load_engine, retriever_of
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.places import Draft
+from polish_cli.modifiers.retrieval import Phrase
 from polish_cli.options import Amount, Device, EngineChoice, EngineName, Options, ParserName
 from polish_cli.parallel import in_order
 from polish_cli.scripts import in_script_of, simplified
@@ -71,6 +72,10 @@ class Polisher:
     def polish_many(self, texts: Iterable[str]) -> Iterator[Result]:
         """Polish essays in parallel, reading only a few ahead, and yield the results in order."""
         return in_order(self.polish, texts)
+
+    def retrieve(self, sentence: str) -> list[Phrase]:
+        """Return the paper's retrieved phrases: up to five for each bare noun and verb."""
+        return retriever_of(self.engine).phrases(simplified(sentence), self.options.seed)
 
 
 def _forms(words: Iterable[str]) -> set[str]:

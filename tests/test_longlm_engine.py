@@ -46,6 +46,11 @@ def test_a_tiny_model_learns_a_dataset_and_restores_its_modifiers(tmp_path):
     assert (result["edits"][0]["head"], result["edits"][0]["retrieved"]) == ("阳光", True)
 
 
+def test_the_api_gives_the_phrases_that_the_model_is_shown(polisher):
+    assert list(map(str, Polisher(model=learnt()).retrieve(PLAIN[0]))) == ["温暖的阳光"]
+    assert sum(each.head == "阳光" for each in polisher.retrieve(PLAIN[0])) == 5
+
+
 def test_the_environment_names_the_default_model(monkeypatch, essay_file):
     monkeypatch.setenv("POLISH_MODEL", str(learnt()))
     assert succeeds(essay_file).out == succeeds(essay_file, "--engine", "longlm").out == RESTORED
