@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,12 @@ settings.load_profile("seeded")
 # A developer's own preferences must not reach the tests.
 os.environ["POLISH_CONFIG"] = os.devnull
 os.environ.pop("POLISH_MODEL", None)
+# Test files run side by side, and spinning thread pools would starve each other.
+os.environ["OMP_NUM_THREADS"] = "1"
+# Hundreds of processes would each compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 COMMAND = [sys.executable, "-m", "polish_cli"]
 ESSAY = Path(__file__).parent.parent / "examples" / "essay.txt"

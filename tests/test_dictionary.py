@@ -79,7 +79,6 @@ def test_an_interrupted_run_ends_quietly_and_leaves_the_dictionary_whole(tmp_pat
         [*COMMAND, "index", "-o", database],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
         time.sleep(0.02)

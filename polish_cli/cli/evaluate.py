@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,7 +16,7 @@ from polish_cli.cli.flags import (
     OptionalParserOption,
     SeedOption,
 )
-from polish_cli.cli.terminal import emit, say, tracked
+from polish_cli.cli.terminal import emit, quoted, say, tracked
 from polish_cli.errors import PolishError, missing_extra
 from polish_cli.options import Amount, Device, EngineChoice, EngineName, Options
 
@@ -177,7 +176,7 @@ def _write_sheet(
     signatures = {each.name: each.signature for each in outcomes}
     count = write_sheet(path, inputs[TEST_REAL], outputs, signatures)
     say(f"Wrote {count} rows for {len(inputs[TEST_REAL])} inputs. Copy {path} for each rater.")
-    key = shlex.quote(str(key_path(path)))
+    key = quoted(key_path(path))
     say(f"Keep the key back, then run: polish eval --key {key} --ratings A.csv --ratings B.csv")
 
 

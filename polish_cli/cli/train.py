@@ -1,6 +1,5 @@
 """`polish train`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +12,7 @@ from polish_cli.cli.flags import (
     OptionalParserOption,
     SeedOption,
 )
-from polish_cli.cli.terminal import say
+from polish_cli.cli.terminal import quoted, say
 from polish_cli.engines.longlm.manifest import SHORTEST_LIMIT, Variant
 from polish_cli.errors import PolishError, missing_extra
 from polish_cli.options import Device, EngineName
@@ -126,7 +125,7 @@ def train(
         _train_builtin(**shared, **for_builtin, steps=max_steps)
     elif not _train_longlm(**shared, **for_longlm, max_steps=max_steps):
         return
-    say(f"Use it with: polish --model {shlex.quote(str(output))} essay.txt")
+    say(f"Use it with: polish --model {quoted(output)} essay.txt")
 
 
 def _given(**flags: Any) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from polish_cli.documents.base import EssayFile
 from polish_cli.edits import Edit, Result, pieces
-from polish_cli.modifiers.retrieval import SAMPLED, Retriever
+from polish_cli.engines.loading import retriever_of
+from polish_cli.modifiers.retrieval import SAMPLED
 from polish_cli.options import Amount
 from polish_cli.polisher import Polisher
 from polish_cli.scripts import in_script_of, simplified
@@ -27,7 +28,7 @@ class Answers:
     def __init__(self, polisher: Polisher) -> None:
         self._polisher = polisher
         self._dictionary = polisher.engine.dictionary
-        self._retriever = Retriever(self._dictionary)
+        self._retriever = retriever_of(polisher.engine)
 
     def polish(self, document: EssayFile, amount: Amount | None) -> Result:
         """Polish a document as the command line does."""
