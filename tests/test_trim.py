@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from polish_cli import Trimmer
 
-PILED = "院子里开着美丽的、漂亮的、好看的花朵。"
+PILED = "院子里开着美丽的、漂亮的、鲜艳的花朵。"
 PIECES = [
     "美丽的",
     "轻轻地",
@@ -52,7 +52,7 @@ def test_json_lists_deletions(tmp_path):
 
 def test_of_a_pile_one_stays(trimmer):
     assert trimmer.trim(PILED).text in [
-        f"院子里开着{w}花朵。" for w in ("美丽的", "漂亮的", "好看的")
+        f"院子里开着{w}花朵。" for w in ("美丽的", "漂亮的", "鲜艳的")
     ]
 
 

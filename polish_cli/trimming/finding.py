@@ -9,6 +9,10 @@ from polish_cli.modifiers.places import Draft, Sentence
 
 # A reader notices a word that comes again within this many characters.
 _EARSHOT = 60
+# A word that comes again this soon, or a third time, is usually a deliberate parallel.
+_PARALLEL = 20
+# Praise that fits anything, and so says nothing.
+_HACKNEYED = frozenset("美丽 漂亮 好看 美好 美妙 优美 可爱 伟大 奇妙 神奇 迷人".split())
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,10 @@ class Removable:
     modifier: Modifier
     sentence: Sentence
     piled: bool  # another modifier stands on the same head
+    listed: bool  # and 、 stands between them, so each was meant
+    hackneyed: bool
     echoes: bool  # its word stood shortly before
-    parallel: bool  # and did so in the same frame, so the repetition is deliberate
+    parallel: bool  # and the repetition looks deliberate
     uses: int  # earlier uses of its word as a modifier, anywhere in the essay
 
     def with_mark_before(self, previous: "Removable") -> "Removable":
@@ -41,10 +47,21 @@ def removables(draft: Draft) -> Iterator[list[Removable]]:
             found = []
             for modifier, end in zip(pile, ends, strict=True):
                 start, word = base + modifier.start, modifier.words[0]
-                earlier = text.rfind(word, max(start - _EARSHOT, 0), start)
-                parallel = earlier >= 0 and text[earlier - 1 : earlier] == text[start - 1 : start]
-                facts = (len(pile) > 1, earlier >= 0, parallel, uses[word])
-                found.append(Removable(start, base + end, modifier, sentence, *facts))
+                heard = text[max(start - _EARSHOT, 0) : start]
+                deliberate = word in heard[-_PARALLEL:] or heard.count(word) > 1
+                removable = Removable(
+                    start,
+                    base + end,
+                    modifier,
+                    sentence,
+                    piled=len(pile) > 1,
+                    listed="、" in text[base + pile[0].end : base + pile[-1].start],
+                    hackneyed=word in _HACKNEYED,
+                    echoes=word in heard,
+                    parallel=deliberate and word not in _HACKNEYED,
+                    uses=uses[word],
+                )
+                found.append(removable)
                 uses.update(modifier.words)
             frozen = any(map(draft.essay.is_frozen, range(found[0].start, found[-1].end + 1)))
             if not frozen and _sound(sentence, pile):

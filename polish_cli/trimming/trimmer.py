@@ -22,8 +22,24 @@ from polish_cli.text.essay import Essay
 from polish_cli.trimming.finding import Removable, removables
 
 # The log-odds that a teacher accepts a deletion, fitted by models/trim_weights.py.
-WEIGHTS: dict[str, float] = {"bias": 0}
-THRESHOLD = 0.7
+WEIGHTS: dict[str, float] = {
+    "kept": 0.7329,
+    "vivid": -0.4465,
+    "authored": -0.123,
+    "author_place": -0.2894,
+    "editor_place": 0.1449,
+    "likelihood": -0.0534,
+    "commonness": -0.0123,
+    "piled": 1.8861,
+    "listed": -1.8987,
+    "hackneyed": 1.4857,
+    "echoes": 1.9911,
+    "parallel": -0.8314,
+    "uses": -0.2424,
+    "adverbial": -0.235,
+    "bias": -2.8121,
+}
+THRESHOLD = 0.5
 
 _CONTEXT_BEFORE, _CONTEXT_AFTER = 70, 40
 
@@ -128,6 +144,8 @@ class Trimmer:
         return {
             **dict(zip(SIGNALS, map(float, signals), strict=True)),
             "piled": removable.piled,
+            "listed": removable.listed,
+            "hackneyed": removable.hackneyed,
             "echoes": removable.echoes,
             "parallel": removable.parallel,
             "uses": min(removable.uses, 3),

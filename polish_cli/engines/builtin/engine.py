@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,14 +24,26 @@ from polish_cli.parallel import WORKERS
 _PASSAGE = 150
 _MARGIN_BEFORE, _MARGIN_AFTER = 14, 8
 
-# Ranking costs as much as reading, so only promising gaps are ranked: this many a sentence,
-# and only above this probability.
-_GAPS = {Amount.LIGHT: (2, 0.12), Amount.NORMAL: (2, 0.12), Amount.RICH: (3, 0.01)}
+
+class _Effort(NamedTuple):
+    """Ranking costs as much as reading, so only promising gaps and candidates are ranked."""
+
+    gaps: int  # in a sentence
+    least_promise: float
+    likeliest: int  # of a gap's candidates
+    candidates: int
+
+
+_EFFORTS = {
+    Amount.LIGHT: _Effort(2, 0.15, 3, 6),
+    Amount.NORMAL: _Effort(2, 0.15, 3, 6),
+    Amount.RICH: _Effort(3, 0.01, 7, 10),
+}
 _AUTHOR_VIEW = 0.2  # the weight of "an author had one here" beside "an editor would add one"
 
 # Each gap gets its likeliest modifiers, the dictionary's best, and some that are likely here
 # though uncommon elsewhere.
-_LIKELIEST, _FROM_DICTIONARY, _CANDIDATES = 3, 1, 6
+_FROM_DICTIONARY = 1
 _CONSIDERED = 16
 _DISCOUNT = 0.7
 
@@ -65,9 +78,10 @@ class BuiltinEngine:
         if not offsets:
             return []
         proposals = Proposals(self._scorer, text, offsets)
+        effort = _EFFORTS[options.amount]
         candidates = []
         for sentence in sentences:
-            for offset in _promising(sentence, proposals, start, options.amount):
+            for offset in _promising(sentence, proposals, start, effort):
                 heads = [sentence.head(offset, particle) for particle in PARTICLES]
                 proposals.retrieve(offset - start, [head and head.text for head in heads])
                 allowed = (
@@ -75,7 +89,7 @@ class BuiltinEngine:
                     for each in self._offers(proposals, offset - start)
                     if each[:-1] not in options.avoid and draft.admits(sentence, offset, each)
                 )
-                candidates += self._shortlist(proposals, offset - start, list(allowed))
+                candidates += self._shortlist(proposals, offset - start, list(allowed), effort)
         return self._scored(proposals, candidates, start, options.amount)
 
     def _offers(self, proposals: Proposals, offset: int) -> list[str]:
@@ -87,7 +101,9 @@ class BuiltinEngine:
         offers += islice(proposals.retrieved(offset, particle), _CONSIDERED // 2)
         return list(dict.fromkeys(offers))
 
-    def _shortlist(self, proposals: Proposals, offset: int, offers: list[str]) -> list[Candidate]:
+    def _shortlist(
+        self, proposals: Proposals, offset: int, offers: list[str], effort: _Effort
+    ) -> list[Candidate]:
         candidates = [Candidate(offset, modifier) for modifier in offers]
         likelihood = {each: proposals.likelihood(each) for each in candidates}
         likeliest = sorted(candidates, key=lambda each: -likelihood[each])
@@ -98,8 +114,8 @@ class BuiltinEngine:
             ),
         )
         retrieved = [each for each in specific if proposals.pair(each)]
-        ordered = [*likeliest[:_LIKELIEST], *retrieved[:_FROM_DICTIONARY], *specific]
-        return list(dict.fromkeys(ordered))[:_CANDIDATES]
+        ordered = [*likeliest[: effort.likeliest], *retrieved[:_FROM_DICTIONARY], *specific]
+        return list(dict.fromkeys(ordered))[: effort.candidates]
 
     def _scored(
         self, proposals: Proposals, candidates: Sequence[Candidate], start: int, amount: Amount
@@ -135,13 +151,16 @@ def _text(draft: Draft, sentences: Sequence[Sentence]) -> tuple[int, str]:
     return start, draft.essay.text[start : sentences[-1].window.end + _MARGIN_AFTER]
 
 
-def _promising(sentence: Sentence, proposals: Proposals, start: int, amount: Amount) -> list[int]:
-    most, least = _GAPS[amount]
+def _promising(sentence: Sentence, proposals: Proposals, start: int, effort: _Effort) -> list[int]:
     offsets = list(sentence.gaps)
     if not offsets:
         return []
     views = sigmoid(np.array([proposals.places[offset - start] for offset in offsets]))
     promise = views[:, encoding.EDITOR_PLACE] + _AUTHOR_VIEW * views[:, encoding.AUTHOR_PLACE]
-    likely = (offsets[n] for n in np.argsort(-promise, kind="stable") if promise[n] >= least)
+    likely = (
+        offsets[n]
+        for n in np.argsort(-promise, kind="stable")
+        if promise[n] >= effort.least_promise
+    )
     free = (each for each in likely if any(sentence.head(each, p) for p in PARTICLES))
-    return list(islice(free, most))
+    return list(islice(free, effort.gaps))
