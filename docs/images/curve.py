@@ -17,9 +17,7 @@ figure, axes = pyplot.subplots(figsize=(6.4, 3.8), layout="constrained")
 for genre, marker in (("all", "o"), ("descriptive", "s")):
     rows = [row for row in ROW.findall(CARD) if row[1] == genre]
     rates, sizes, kept = ([float(row[column]) for row in rows] for column in (2, 3, 4))
-    errors = [
-        1.96 * (p * (100 - p) / n) ** 0.5 for p, n in zip(kept, sizes, strict=True)
-    ]
+    errors = [1.96 * (p * (100 - p) / n) ** 0.5 for p, n in zip(kept, sizes, strict=True)]
     axes.errorbar(rates, kept, errors, marker=marker, capsize=3, label=f"{genre} essays")
     if genre == "all":
         for row, point in zip(rows, zip(rates, kept, strict=True), strict=True):
