@@ -21,7 +21,7 @@ for genre, marker in (("all", "o"), ("descriptive", "s")):
     axes.errorbar(rates, kept, errors, marker=marker, capsize=3, label=f"{genre} essays")
     if genre == "all":
         for row, point in zip(rows, zip(rates, kept, strict=True), strict=True):
-            axes.annotate(row[0], point, (6, -14), textcoords="offset points")
+            axes.annotate(row[0], point, (8, 4), textcoords="offset points")
 axes.set(xlabel="Insertions per sentence", ylabel="Kept, with 95% interval", ylim=(40, 101))
 axes.yaxis.set_major_formatter(PercentFormatter(decimals=0))
 axes.spines[["top", "right"]].set_visible(False)
