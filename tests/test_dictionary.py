@@ -122,6 +122,14 @@ def test_a_bad_lexicon_names_its_line(tmp_path):
     assert_refused(done, "line 2")
 
 
+def test_a_lexicon_from_a_spreadsheet_is_read_and_a_stray_column_refused(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text('"火红","的","0","Fact"\r\n', "utf-8-sig")
+    assert read_lexicon(path) == {"火红": ("的", 0, True)}
+    path.write_text("火红,的,0,red\n", "utf-8")
+    assert_refused(run("index", "--lexicon", path, "-o", tmp_path / "d.db", stdin=TEXT), "line 1")
+
+
 def test_the_shipped_dictionary_holds_the_reviewable_lexicon():
     source = Path(__file__).parent.parent / "dictionary" / "lexicon.tsv"
     assert Dictionary().lexicon == read_lexicon(source)

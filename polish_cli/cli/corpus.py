@@ -111,7 +111,7 @@ def index(
     report = build_index(documents, _extractor(lexicon, parser, ltp_model, base), output, base)
     say(
         f"Counted {report.occurrences:,} modifiers in {report.documents:,} documents "
-        f"({report.repeated:,} more were already counted). {output} holds {report.pairs:,} pairs."
+        f"(repeats skipped: {report.repeated:,}). {output} holds {report.pairs:,} pairs."
     )
     say(f"Use it with: polish --dictionary {quoted(output)} essay.txt")
     documents.finish()

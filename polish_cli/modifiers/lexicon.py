@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from polish_cli.documents.text import read_text
 from polish_cli.errors import PolishError
@@ -32,18 +33,19 @@ def read_lexicon(path: Path) -> Lexicon:
     """Read one word a line, optionally followed by its particles, its mood and `fact`."""
     lexicon: Lexicon = {}
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        fields = re.sub("[,，;]", " ", line.partition("#")[0]).split()
+        fields = re.sub('[,;"]', " ", normalize("NFKC", line).lower().partition("#")[0]).split()
         if not fields:
             continue
-        word, particles, mood, fact = (*fields, "", "", "")[:4]
-        if not _WORD.fullmatch(word) or particles.strip(PARTICLES) or mood not in _MOODS:
+        word, particles, mood = (*fields, "", "")[:3]
+        known = not particles.strip(PARTICLES) and mood in _MOODS and fields[3:] in ([], ["fact"])
+        if not (known and _WORD.fullmatch(word)):
             raise PolishError(
                 f"{path}, line {number}: expected one Chinese word of up to {LONGEST_WORD} "
                 "characters, then optionally 的, 地 or 的地, a mood (+, - or 0) and 'fact'"
             )
         if len(word) > 2 and word[-1] == ATTRIBUTIVE and not particles:
             word, particles = word[:-1], ATTRIBUTIVE
-        lexicon[word] = Entry(particles or PARTICLES, _MOODS[mood], fact == "fact")
+        lexicon[word] = Entry(particles or PARTICLES, _MOODS[mood], "fact" in fields)
     if not lexicon:
         raise PolishError(f"{path}: the lexicon has no words")
     return lexicon
