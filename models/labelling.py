@@ -26,7 +26,7 @@ from polish_cli.corpus.reading import Document, read_corpus
 from polish_cli.engines.base import Suggestion
 from polish_cli.modifiers.places import Draft
 from polish_cli.text.essay import Essay
-from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID
+from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID, excerpt
 
 MARKS = "①②③④⑤"
 SHEET_SIZE = 150
@@ -60,8 +60,7 @@ def _passages(document: Document, polisher: Polisher, draw: random.Random) -> It
             for m in each.modifiers
             if m.removable
         ] * (draw.random() < STRIPPED)
-        edges = [start, *(edge for span in deleted for edge in span), end]
-        text = "".join(document.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        text = excerpt(document.text, start, end, deleted)
         yield {
             "document": document.name,
             "start": start,

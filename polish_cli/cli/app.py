@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 import typer
 
-from polish_cli.cli.terminal import say
+from polish_cli.cli.terminal import INTERRUPTED, say
 from polish_cli.cli.usage import HelpedCommand
 from polish_cli.errors import PolishError
 
@@ -32,7 +32,6 @@ SUBCOMMANDS = {
     "train": Subcommand("train", "train", "Train a model on a dataset."),
     "eval": Subcommand("evaluate", "evaluate", "Compare engines and models, or sum up ratings."),
 }
-_INTERRUPTED = 130
 # At Python's 700 new objects, the collector walks every library's classes many times as they load.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -104,7 +103,7 @@ def main() -> None:
     try:
         status = command().main(prog_name="polish", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
-        status = _INTERRUPTED
+        status = INTERRUPTED
     except (PolishError, OSError) as error:
         say(f"polish: {error}")
         status = 2

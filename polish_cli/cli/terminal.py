@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
-_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 class Colour(StrEnum):
@@ -71,7 +71,7 @@ def ending_promptly() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        os._exit(_INTERRUPTED)
+        os._exit(INTERRUPTED)
     except OSError as error:
         # Windows reports a closed pipe as an invalid argument.
         closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE

@@ -13,7 +13,7 @@ from polish_cli.errors import PolishError
 
 _DELIMITERS = ",;\t|"
 # A spreadsheet runs a cell that starts with one of these, even after white space.
-_FORMULA_MARKS = tuple("=+-@＝＋－＠")
+FORMULA_MARKS = tuple("=+-@＝＋－＠")
 
 
 class _Raw(NamedTuple):
@@ -121,7 +121,7 @@ class Delimited(LineSource):
 
 
 def _cell(text: str) -> str:
-    if text.lstrip().startswith(_FORMULA_MARKS):
+    if text.lstrip().startswith(FORMULA_MARKS):
         text = f"'{text}"
     if text.startswith(" ") or any(mark in text for mark in f'{_DELIMITERS}"\r\n'):
         return '"' + text.replace('"', '""') + '"'

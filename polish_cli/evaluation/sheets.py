@@ -12,6 +12,7 @@ from typing import NamedTuple
 from polish_cli.corpus.examples import Example
 from polish_cli.corpus.reading import digest
 from polish_cli.documents.atomic import replacing
+from polish_cli.documents.delimited import FORMULA_MARKS
 from polish_cli.documents.text import read_text
 from polish_cli.errors import PolishError
 
@@ -20,7 +21,6 @@ FORMAT_VERSION = 1
 SCALES = {"fluency": range(3), "correctness": range(3), "engagingness": range(1, 6)}
 
 _HEADINGS = {aspect: f"{aspect} ({scale[0]}-{scale[-1]})" for aspect, scale in SCALES.items()}
-_STARTS_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 Ratings = dict[str, dict[str, int]]  # by row id, then by aspect
 
@@ -68,7 +68,7 @@ def write_sheet(
 
 
 def _as_text(cell: str) -> str:
-    return "'" + cell if cell.lstrip().startswith(_STARTS_FORMULA) else cell
+    return "'" + cell if cell.lstrip().startswith(FORMULA_MARKS) else cell
 
 
 def read_key(path: Path) -> Key:

@@ -66,6 +66,7 @@ class Batch:
 @dataclass(frozen=True)
 class _Prepared:
     passage: Passage
+    parse: TaggedSentence
     candidates: list[tuple[Candidate, int, int]]
     length: int
 
@@ -113,6 +114,7 @@ class Batcher:
             yield batch
 
     def _prepare(self, passage: Passage, draw: random.Random) -> _Prepared:
+        parse = TaggedSentence(tag(passage.text))
         wanted = [(each, grade, UNGRADED) for each, grade in passage.grades.items()]
         draw.shuffle(wanted)
         written = draw.sample(passage.written, len(passage.written))
@@ -121,21 +123,25 @@ class Batcher:
                 passage.by_author and draw.random() > _CONTRASTED
             ):
                 wanted.append((each, UNGRADED, 1))
-                wanted += [(wrong, UNGRADED, 0) for wrong in self._wrong(passage, each, draw)]
+                wanted += [
+                    (wrong, UNGRADED, 0) for wrong in self._wrong(passage, parse, each, draw)
+                ]
         length = len(passage.text) + 2
         chosen = []
         for entry in wanted:
             if length + len(entry[0].modifier) <= ROW_LENGTH:
                 chosen.append(entry)
                 length += len(entry[0].modifier)
-        return _Prepared(passage, chosen, length)
+        return _Prepared(passage, parse, chosen, length)
 
-    def _wrong(self, passage: Passage, right: Candidate, draw: random.Random) -> list[Candidate]:
+    def _wrong(
+        self, passage: Passage, parse: TaggedSentence, right: Candidate, draw: random.Random
+    ) -> list[Candidate]:
         """Draw a common modifier, and one that suits the head but, if possible, not the mood."""
         particle = right.modifier[-1]
         pool, weights = self._pools[particle]
         wrong = draw.choices(pool, cum_weights=weights) if pool else []
-        pairs = self._pairs(TaggedSentence(tag(passage.text)), right)
+        pairs = self._pairs(parse, right)
         others = [pair.modifier for pair in pairs if pair.modifier[-1] == particle]
         mood = self._mood(right.modifier)
         opposite = [each for each in others if mood and self._mood(each) == -mood]
@@ -162,11 +168,10 @@ class Batcher:
             batch.owners += tokens.owners
         batch.segments += [base + 1] * prepared.length
         self._add_targets(batch, passage, base)
-        parse = TaggedSentence(tag(passage.text))
         hidden = draw.random() < _WITHOUT_DICTIONARY
         first = base + len(passage.text) + 2
         for candidate, grade, authored in prepared.candidates:
-            pairs = [] if hidden else self._pairs(parse, candidate)
+            pairs = [] if hidden else self._pairs(prepared.parse, candidate)
             pair = next((each for each in pairs if each.modifier == candidate.modifier), None)
             if pair and passage.by_author and authored == 1:
                 # The dictionary counted this very sentence, which would give the answer away.

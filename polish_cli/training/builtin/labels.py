@@ -60,11 +60,16 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
         yield from sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]
 
 
+def excerpt(document: str, start: int, end: int, deleted: Iterable[Iterable[int]]) -> str:
+    """Return the text that a label points at: a span of the document, less the deleted spans."""
+    edges = [start, *(edge for span in deleted for edge in span), end]
+    return "".join(document[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+
+
 def _passage(row: dict[str, Any], documents: Mapping[str, str]) -> Passage:
     document = row["text"] if "text" in row else documents[row["document"]]
     start, end = row.get("start", 0), row.get("end", len(document))
-    edges = [start, *(edge for span in row.get("deleted", []) for edge in span), end]
-    body = "".join(document[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    body = excerpt(document, start, end, row.get("deleted", []))
     context = row.get("context", 0)
     before = document[max(start - context, 0) : start]
 
