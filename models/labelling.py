@@ -28,12 +28,13 @@ from polish_cli.modifiers.places import Draft
 from polish_cli.text.essay import Essay
 from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID, excerpt
 
+ROUNDS = sorted((Path(__file__).parent / "labels").glob("round-*.jsonl.xz"))
 MARKS = "①②③④⑤"
 SHEET_SIZE = 150
 SHORTEST, LONGEST = 70, 140
-PASSAGES_PER_DOCUMENT = 2
+PASSAGES_PER_DOCUMENT = 6
 # Real drafts are plainer than published essays, so this share loses its author's modifiers.
-STRIPPED = 0.35
+STRIPPED = 0.25
 # Mostly the best-scored gaps are graded, since those decide what users see; noise adds others.
 NOISE = 0.15
 MODIFIER = re.compile(r"\w{2,5}[的地]")
@@ -70,19 +71,27 @@ def _passages(document: Document, polisher: Polisher, draw: random.Random) -> It
         }
 
 
-def _with_candidates(row: Row, polisher: Polisher, draw: random.Random) -> Row:
+def _with_candidates(row: Row, polisher: Polisher, least: float, draw: random.Random) -> Row:
     essay = Essay(row["text"])
     draft = Draft(essay, polisher.engine.dictionary.lexicon)
     gaps: dict[int, list[Suggestion]] = defaultdict(list)
     for each in polisher.engine.suggest(draft, polisher.options):
         gaps[essay.source_offset(each.offset)].append(each)
     promise = {gap: max(each.score for each in offers) for gap, offers in gaps.items()}
-    best = sorted(gaps, key=lambda gap: -promise[gap] - NOISE * draw.random())[: len(MARKS) - 1]
+    noisy = {gap: each + NOISE * draw.random() for gap, each in promise.items() if each >= least}
+    best = sorted(noisy, key=lambda gap: -noisy[gap])[: len(MARKS) - 1]
     offers = [
         [gap, draw.sample([each.modifier for each in gaps[gap]], len(gaps[gap]))]
         for gap in sorted(best)
     ]
-    return {**row, "offers": offers, "promise": max(promise.values(), default=0)}
+    scores = {(gap, each.modifier): each.score for gap in best for each in gaps[gap]}
+    expected = [scores[gap, each] for gap, modifiers in offers for each in modifiers]
+    return {**row, "offers": offers, "expected": expected}
+
+
+def _labelled() -> set[tuple[str, int]]:
+    lines = (line for path in ROUNDS for line in lzma.decompress(path.read_bytes()).splitlines())
+    return {(row["document"], row["start"]) for row in map(json.loads, lines)}
 
 
 def _item(number: int, row: Row) -> str:
@@ -100,17 +109,22 @@ def sheets(
     count: int = 8,
     seed: int = 0,
     model: Path | None = None,
-    least: Annotated[float, typer.Option(help="Skip passages whose best score is lower.")] = 0,
+    amount: Amount = Amount.NORMAL,
+    least: Annotated[float, typer.Option(help="Skip gaps whose best score is lower.")] = 0,
 ) -> None:
     """Write `count` sheets, and beside each the key that `collect` needs."""
     draw = random.Random(seed)
-    polisher = Polisher(model=model, amount=Amount.RICH)
+    polisher = Polisher(model=model, amount=amount)
     documents = list(read_corpus(corpus))
     draw.shuffle(documents)
-    found = (list(_passages(document, polisher, draw)) for document in documents)
+    done = _labelled()
+    found = (
+        [row for row in _passages(each, polisher, draw) if (each.name, row["start"]) not in done]
+        for each in documents
+    )
     chosen = (r for each in found for r in draw.sample(each, min(len(each), PASSAGES_PER_DOCUMENT)))
-    offered = (_with_candidates(row, polisher, draw) for row in chosen)
-    rows = (row for row in offered if row["promise"] > least)
+    offered = (_with_candidates(row, polisher, least, draw) for row in chosen)
+    rows = (row for row in offered if row["offers"])
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
         batch = list(islice(rows, SHEET_SIZE))
