@@ -139,6 +139,13 @@ def test_harmful_or_conflicting_plans_are_refused(
         choose([Path(each) for each in paths], views, output, in_place)
 
 
+def test_names_that_a_mac_takes_for_one_are_refused(folder, monkeypatch):
+    (folder / "一组/A.txt").write_text("花开了。", "utf-8")
+    monkeypatch.setattr("sys.platform", "darwin")
+    with pytest.raises(PolishError, match="would both become"):
+        choose([folder / "a.txt", folder / "一组/A.txt"], [], str(folder / "out"), False)
+
+
 def test_a_format_is_not_converted(folder):
     assert_refused(run("a.txt", "-o", "b.docx", cwd=folder), "not converted")
     assert not (folder / "b.docx").exists()

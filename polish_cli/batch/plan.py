@@ -2,10 +2,12 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from polish_cli.batch.journal import JOURNAL
 from polish_cli.documents.folders import walk
@@ -38,6 +40,12 @@ def _identity(path: Path) -> object:
     except OSError:
         return path.absolute()
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def _as_stored(name: Path) -> str:
+    """Return what two names share if this platform's disks take them for one."""
+    folds = sys.platform in ("darwin", "win32")
+    return normalize("NFD", str(name)).casefold() if folds else str(name)
 
 
 def _found(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
@@ -94,10 +102,10 @@ def mirrored(paths: Sequence[Path], folder: Path) -> list[Job]:
         if len(others) < len(found) and not any(folder.rglob(JOURNAL)):
             raise PolishError(f"{folder}: -o would write among the inputs; name a new folder")
         found = others
-    jobs: dict[Path, Job] = {}
+    jobs: dict[str, Job] = {}
     for file, place in found:
-        first = jobs.setdefault(folder / place, Job(file, folder / place))
+        first = jobs.setdefault(_as_stored(place), Job(file, folder / place))
         if _identity(first.path) != _identity(file):
             raise PolishError(f"{first.path} and {file} would both become {folder / place}")
-    check_spares_inputs(jobs, list(jobs.values()))
+    check_spares_inputs((folder / place for _, place in found), list(jobs.values()))
     return list(jobs.values())
