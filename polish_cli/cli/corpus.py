@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from polish_cli.corpus.reading import Document
     from polish_cli.modifiers.extraction import Extractor
 
+_TEST_SIZE = 1000  # as in the paper
+
 
 def _extractor(
     lexicon: Path | None, parser: ParserName, ltp_model: str | None, dictionary: Path | None = None
@@ -123,7 +125,7 @@ def dataset(
     lexicon: LexiconOption = None,
     parser: ParserOption = ParserName.TAGS,
     ltp_model: LtpModelOption = None,
-    test_size: Annotated[int, Option(min=1, help="Most examples in each test set.")] = 1000,
+    test_size: Annotated[int, Option(min=1, help="Most examples in each test set.")] = _TEST_SIZE,
     field: FieldOption = None,
     kind: FormatOption = None,
     encoding: EncodingOption = None,

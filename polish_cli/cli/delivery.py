@@ -20,8 +20,8 @@ from polish_cli.documents.base import Polished
 from polish_cli.documents.sources import compressed
 from polish_cli.errors import PolishError
 from polish_cli.output import report, views
-from polish_cli.output.diff import harmless
 from polish_cli.output.views import View
+from polish_cli.text.escaping import harmless
 
 
 def _encoded(texts: Iterable[str]) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 from polish_cli.cli.flags import DictionaryOption
 from polish_cli.cli.terminal import emit, ending_promptly, say
 from polish_cli.modifiers.dictionary import Dictionary
-from polish_cli.output.diff import harmless
+from polish_cli.text.escaping import harmless
 
 
 def lookup(

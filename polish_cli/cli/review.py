@@ -11,8 +11,9 @@ import typer
 
 from polish_cli.edits import Edit, Result
 from polish_cli.errors import PolishError
-from polish_cli.output.diff import diff, harmless
+from polish_cli.output.diff import diff
 from polish_cli.review import Review
+from polish_cli.text.escaping import harmless
 
 _CONTEXT = 40  # characters on either side, within the paragraph
 _KEYS = "[y] accept  [n] skip  [a] alternative  [x] never this word  [u] undo  [q] save and quit"

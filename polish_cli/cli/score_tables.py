@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from polish_cli.cli.terminal import emit, print_table
-from polish_cli.output.diff import harmless
+from polish_cli.text.escaping import harmless
 
 Report = Mapping[str, Any]
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
-from polish_cli.output.diff import harmless, harmless_line
+from polish_cli.text.escaping import harmless, harmless_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -51,7 +51,8 @@ def trim(
     from polish_cli.documents.formats import Format, format_of
     from polish_cli.documents.sources import STDIN, Handling, compressed, opened
     from polish_cli.output import views
-    from polish_cli.output.diff import deletion_diff, harmless
+    from polish_cli.output.diff import deletion_diff
+    from polish_cli.text.escaping import harmless
     from polish_cli.trimming.trimmer import Trimmer
 
     if show_diff and as_json:

@@ -23,7 +23,6 @@ from polish_cli.text.essay import Essay
 
 # Of every hundred documents, by hash, so that a document's side never depends on the others.
 _SIDES = [TRAIN] * 90 + [VALIDATION] * 6 + [TEST_AUTO] * 2 + [TEST_REAL] * 2
-TEST_SIZE = 1000  # as in the paper
 _NOT_HAN = re.compile(f"[^{HAN}]+")
 
 Statistics = dict[str, dict[str, float]]
@@ -105,7 +104,7 @@ def _sample_tests(
 
 
 def build_dataset(
-    documents: Iterable[Document], extractor: Extractor, folder: Path, test_size: int = TEST_SIZE
+    documents: Iterable[Document], extractor: Extractor, folder: Path, test_size: int
 ) -> Statistics:
     """Write the four splits and the training split's dictionary; return the paper's Table 2."""
     _prepare(folder)

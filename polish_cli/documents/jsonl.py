@@ -8,7 +8,7 @@ from polish_cli.documents.base import Piece, Polished
 from polish_cli.documents.fields import Fields
 from polish_cli.documents.lines import LineSource
 from polish_cli.errors import PolishError
-from polish_cli.output.diff import harmless_json
+from polish_cli.text.escaping import harmless_json
 
 _SHAPE = "JSONL has one object a line, with no comments, commas or brackets between them"
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from polish_cli.engines import builtin
 from polish_cli.engines.base import Engine, Retrieving
 from polish_cli.engines.longlm.manifest import open_checkpoint
 from polish_cli.errors import PolishError, missing_extra
@@ -13,12 +14,10 @@ from polish_cli.options import Device, EngineChoice, EngineName, ParserName
 
 DEFAULT_MODEL = "POLISH_MODEL"  # the environment variable
 
-_BUILTIN_MANIFEST = "model.json"
-
 
 def engine_of(model: str) -> EngineName:
     """Return the engine that a model folder or hub id belongs to."""
-    is_builtin = (Path(model).expanduser() / _BUILTIN_MANIFEST).is_file()
+    is_builtin = (Path(model).expanduser() / builtin.MANIFEST).is_file()
     return EngineName.BUILTIN if is_builtin else EngineName.LONGLM
 
 

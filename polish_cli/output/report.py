@@ -3,7 +3,7 @@
 from html import escape
 
 from polish_cli.edits import Result, pieces
-from polish_cli.output.diff import harmless
+from polish_cli.text.escaping import harmless
 
 OPENING = """<!doctype html>
 <html lang="zh">

@@ -6,7 +6,8 @@ from typing import Any
 
 from polish_cli.documents.base import Piece, Polished
 from polish_cli.output import report
-from polish_cli.output.diff import diff, harmless_json, harmless_line
+from polish_cli.output.diff import diff
+from polish_cli.text.escaping import harmless_json, harmless_line
 
 
 class View(Enum):

@@ -11,12 +11,12 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from polish_cli.engines.builtin import MANIFEST
 from polish_cli.engines.builtin.encoding import Alphabet, Candidate, Tokens
 from polish_cli.errors import PolishError
 from polish_cli.options import Amount
 
 SHIPPED = Path(__file__).parent.parent.parent / "data" / "builtin"
-MANIFEST = "model.json"
 FORMAT_VERSION = 1
 CALIBRATION = ("thresholds", "blends", "commonness")  # the keys that are set after export
 GRAPHS = ("encoder", "proposer", "ranker")

@@ -17,7 +17,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from polish_cli.documents.atomic import replacing
-from polish_cli.engines.builtin import model
+from polish_cli.engines.builtin import MANIFEST, model
 from polish_cli.engines.builtin.encoding import FEATURES
 from polish_cli.errors import PolishError
 from polish_cli.training.builtin.network import Network, Shape
@@ -70,7 +70,7 @@ def export(network: Network, folder: Path, calibration: Mapping[str, Any]) -> No
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     """Write the manifest with one key a line."""
     lines = (f'"{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in manifest.items())
-    with replacing(folder / model.MANIFEST) as temporary:
+    with replacing(folder / MANIFEST) as temporary:
         temporary.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
 
 

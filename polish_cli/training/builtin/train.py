@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from polish_cli.corpus import examples
-from polish_cli.engines.builtin import model
+from polish_cli.engines.builtin import MANIFEST, model
 from polish_cli.engines.devices import torch_device
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.dictionary import Dictionary
@@ -63,7 +63,7 @@ def train(settings: Settings, progress: Progress) -> None:
     learnt = [passage for passage in labelled if not passage.held_out]
     counts = Counter(each.modifier for passage in (*authored, *learnt) for each in passage.written)
     base = Path(settings.base or model.SHIPPED)
-    if (base / model.MANIFEST).exists() or settings.base is None:
+    if (base / MANIFEST).exists() or settings.base is None:
         network, manifest = export.load(base), model.read_manifest(base)
     else:
         network, manifest = (
