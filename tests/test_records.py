@@ -191,6 +191,7 @@ def test_new_cells_are_never_formulas(tmp_path):
         ("a.csv", "text,text\n花,草\n", "two columns"),
         ("a.csv", 'text\n花\n"草\n木\n', "line 3: a quotation mark"),
         ("a.csv", "id,text\n1,花,草\n", "line 2: more cells"),
+        pytest.param("a.csv", "\n" * 100 + "text\n花\n", "no column", id="header too far down"),
         ("a.jsonl", '{"body": "花"}\n', r"found: body\); name one with --field"),
         ("a.jsonl", '[\n{"text": "花"}\n]', "one object a line"),
         ("a.jsonl.gz", "花", "gzip"),

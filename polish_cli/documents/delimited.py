@@ -39,7 +39,7 @@ class Delimited(LineSource):
         top = list(islice(lines, HEADER_SEARCH))
         if sum(map(len, top)) >= MOST_TEXT_BYTES:
             raise too_large(self._name, f"the text of the first {len(top)} lines", MOST_TEXT_BYTES)
-        if not "".join(top).strip():
+        if len(top) < HEADER_SEARCH and not "".join(top).strip():  # The whole file is blank.
             yield Piece(self._name, raw=_Raw("".join(top)))
             return
         header_line, names, spaced = self._layout(top)
