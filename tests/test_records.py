@@ -158,6 +158,18 @@ def test_a_csv_from_a_chinese_excel(tmp_path, polished):
     assert_refused(run("a.csv", cwd=tmp_path), "--field", "姓名, 作文, 学号")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["科目", "作文"], [], ["姓名", "学号", "作文"], ["小明", "7", "花"]],
+        [["", "类型", "作文"], ["0", "作文", "花"]],
+    ],
+)
+def test_a_note_or_a_value_is_not_taken_for_the_header(tmp_path, rows):
+    (tmp_path / "a.csv").write_bytes(table(rows).encode())
+    assert [each.text for each in read_corpus([tmp_path], field="作文")] == ["花"]
+
+
 CELLS = st.text(st.sampled_from('花 ,;\t|"\r\n=a'), max_size=8)
 
 

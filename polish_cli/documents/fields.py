@@ -9,6 +9,7 @@ from polish_cli.errors import PolishError
 
 # The header is looked for this far down, below any title and notes.
 HEADER_SEARCH = 100
+_ID_COLUMN = "id"
 _AUTHOR_COLUMNS = ("姓名", "学生姓名", "學生姓名", "作者", "name", "author")
 _MOST_LISTED, _LONGEST_LISTED = 20, 30
 
@@ -42,10 +43,19 @@ def filled(row: Row) -> int:
 
 
 def find_header(rows: Sequence[Row], fields: Fields) -> int | None:
-    """Return the index of the row that names the column. A title may have the same words."""
+    """Return the index of the row that names the column.
+
+    A title, or a note such as 科目 | 作文, may have the same words. So a row that also names the
+    authors' or the id column goes first, and a row of one cell last.
+    """
+
+    def doubt(number: int) -> tuple[bool, bool]:
+        keys = set(map(_key, rows[number]))
+        return filled(rows[number]) < 2, keys.isdisjoint((_ID_COLUMN, *_AUTHOR_COLUMNS))
+
     wanted = _key(fields.text)
     matching = [number for number, row in enumerate(rows) if wanted in map(_key, row)]
-    return min(matching, key=lambda number: filled(rows[number]) < 2, default=None)
+    return min(matching, key=doubt, default=None)
 
 
 class Header:
@@ -58,7 +68,7 @@ class Header:
         if fields.into is not None and _key(fields.into) in keys:
             raise fields.taken(where, "column")
         self.column = keys.index(_key(fields.text))
-        self._id = keys.index("id") if "id" in keys else None
+        self._id = keys.index(_ID_COLUMN) if _ID_COLUMN in keys else None
         self._author = next((keys.index(each) for each in _AUTHOR_COLUMNS if each in keys), None)
 
     def piece(self, row: Row, where: str, line: int, raw: object) -> Piece:
