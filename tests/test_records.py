@@ -252,6 +252,27 @@ def test_a_workbook_gains_a_column_and_keeps_the_rest(tmp_path, polished):
     assert [each.text for each in documents] == polished * 2
 
 
+@pytest.mark.parametrize(
+    ("width", "last_hidden", "expected"),
+    [
+        (60, "XFD", [(1, 1, 60, False), (2, 2, 60, False), (3, 16_384, 13, True)]),
+        (None, "C", [(3, 3, 13, True)]),
+        (None, "B", []),
+    ],
+)
+def test_the_new_column_shows_where_unused_ones_are_hidden(tmp_path, width, last_hidden, expected):
+    book = openpyxl.Workbook()
+    book.active.append(["作文"])
+    book.active.append(["花"])
+    if width:
+        book.active.column_dimensions["A"].width = width
+    book.active.column_dimensions.group("B", last_hidden, hidden=True)
+    book.save(tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(io.BytesIO(marked(tmp_path / "a.xlsx"))).active
+    assert sheet["B2"].value == "好花"
+    assert [(c.min, c.max, c.width, c.hidden) for c in sheet.column_dimensions.values()] == expected
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
 def test_a_long_file_is_detected_wherever_its_start_is_cut(tmp_path, encoding):
     texts = [TEXTS[0] + "😀"] * 1700

@@ -109,15 +109,23 @@ class _Sheet:
         row.element.attrib.pop("spans", "")
 
     def _copy_width(self, old: int, new: int) -> None:
-        ranges = [
-            (range(int(each.get("min", 0)), int(each.get("max", 0)) + 1), each)
-            for each in self.root.iterfind("{*}cols/{*}col")
-        ]
-        model = next((each for columns, each in ranges if old in columns), None)
-        if model is not None and not any(new in columns for columns, _ in ranges):
-            added = deepcopy(model)
-            added.attrib.update({"min": str(new), "max": str(new)})
-            [each for columns, each in ranges if columns.start < new][-1].addnext(added)
+        """Take `new` out of any range of columns, which may be hidden, and size it like `old`."""
+        for ranges in self.root.iterfind("{*}cols"):
+            parts = []
+            for each in ranges:
+                first, last = int(each.get("min", 0)), int(each.get("max", 0))
+                parts += [(first, min(last, new - 1), each), (max(first, new + 1), last, each)]
+                if first <= old <= last:
+                    parts.append((new, new, each))
+            ranges.clear()
+            for first, last, model in sorted(parts, key=lambda part: part[0]):
+                if first <= last:
+                    ranges.append(added := deepcopy(model))
+                    added.attrib.update({"min": str(first), "max": str(last)})
+                    if first == new:
+                        added.attrib.pop("hidden", "")
+            if not len(ranges):  # Excel takes an empty list for damage.
+                self.root.remove(ranges)
 
 
 class Workbook(Source):
