@@ -169,6 +169,7 @@ def test_any_text_downloads_as_word_with_the_edit_in_place(server, head):
         ("review", {"data": "!!!!"}, "data"),
         ("review", upload("a.docx", b"PK not a zip"), "a.docx: damaged"),
         ("review", upload("a.doc", b"old"), "Save As"),
+        ("review", upload("a.txt", b"a" * 1_000_001), "over the limit"),
         ("download", {"text": "春", "edits": [{"offset": 5, "text": "美的"}]}, "offset 5"),
         ("download", {"text": "春", "edits": [{"offset": 0, "text": "\x01"}]}, "edits.0.text"),
         ("zip", {"essays": []}, "essays"),

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from polish_cli.documents.base import EssayFile
 from polish_cli.documents.formats import open_essay
 from polish_cli.documents.fresh import as_word
+from polish_cli.documents.limits import check_length
 from polish_cli.documents.text import TextFile
 from polish_cli.documents.word import WordFile
 from polish_cli.edits import Edit
@@ -29,7 +30,9 @@ def open_source(source: Source) -> EssayFile:
     """Open pasted text or an uploaded file."""
     if source.text is not None:
         return open_text(source.text)
-    return open_essay(source.data or b"", source.name)
+    document = open_essay(source.data or b"", source.name)
+    check_length(len(document.text), source.name)
+    return document
 
 
 def saved(chosen: Chosen, *, word: bool = False) -> bytes:
