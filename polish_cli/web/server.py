@@ -32,7 +32,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise PolishError(f"port {port} is already in use: pick another with --port") from error
-        reason = os.strerror(error.errno or 0)
+        # Not os.strerror, which knows none of Windows' socket errors.
+        reason = str(error.strerror).partition(" (while attempting")[0]
         raise PolishError(f"cannot listen on --host {host} --port {port}: {reason}") from error
     # asyncio does not set this on a socket that it is handed, and each answer would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
