@@ -165,6 +165,12 @@ def test_a_malformed_line_is_named(tmp_path):
     assert_refused(call(*arguments(tmp_path / "run", data=data)), "validation.jsonl, line 9")
 
 
+def test_another_programs_checkpoints_are_not_deleted(tmp_path):
+    (tmp_path / "checkpoints/checkpoint-1").mkdir(parents=True)
+    assert_refused(call(*arguments(tmp_path, "--max-steps", 1)), "not empty")
+    assert (tmp_path / "checkpoints/checkpoint-1").exists()
+
+
 def test_the_base_is_not_overwritten(tmp_path):
     base = copy_of(pretrained(), tmp_path)
     assert_refused(call(*arguments(base, base=base)), "not empty")

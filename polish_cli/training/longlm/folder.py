@@ -38,18 +38,24 @@ class RunFolder:
                     f"{self.path} holds a run with another {changed[0]} ({recorded[changed[0]]}): "
                     "repeat its settings to resume it, or name a new folder"
                 )
-        elif self.path.exists() and any(
-            each != self.checkpoints and each.name[0] != "." for each in self.path.iterdir()
-        ):
+        elif self._holds_other_files():
             raise PolishError(
                 f"{self.path} is not empty and has no checkpoint to resume: name a new folder"
             )
+
+    def _holds_other_files(self) -> bool:
+        # Trainer deletes old folders of this name, whoever made them.
+        if any(self.checkpoints.glob("checkpoint-*")) and not (self.checkpoints / _RUN).exists():
+            return True
+        return self.path.exists() and any(
+            each != self.checkpoints and each.name[0] != "." for each in self.path.iterdir()
+        )
 
     def begin(self, identity: dict[str, Any]) -> None:
         """Record what the run is, and clear away any checkpoint that a kill cut short."""
         self.checkpoints.mkdir(parents=True, exist_ok=True)
         for each in self.checkpoints.glob("checkpoint-*"):
-            if _state(each) is None and (self.checkpoints / _RUN).exists():
+            if _state(each) is None:
                 shutil.rmtree(each)
         with replacing(self.checkpoints / _RUN) as temporary:
             temporary.write_text(json.dumps(identity, indent=2) + "\n", "utf-8")
