@@ -94,6 +94,13 @@ def test_a_finished_run_can_be_extended_unless_its_checkpoint_is_damaged(tmp_pat
     assert about(tmp_path)["training"]["steps"] == 2
 
 
+def test_a_resumed_run_takes_a_new_interval_between_checkpoints(tmp_path):
+    succeeds(*arguments(tmp_path, "--max-steps", 1))
+    succeeds(*arguments(tmp_path, "--max-steps", 2, "--save-steps", 7))
+    state = json.loads((tmp_path / "checkpoints/checkpoint-2/trainer_state.json").read_bytes())
+    assert state["save_steps"] == 7
+
+
 def test_the_model_kept_is_the_one_with_the_best_validation_perplexity(tmp_path):
     data = copy_of(dataset(), tmp_path, "data")
     unlike = {"document": "", "M": "", "S": "美丽挺拔高大美景不而", "N": "", "T": None}

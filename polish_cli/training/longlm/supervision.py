@@ -33,6 +33,7 @@ class Supervisor(TrainerCallback):
 
     def on_train_begin(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
         self._began = (state.global_step, time.monotonic())
+        state.save_steps = args.save_steps  # On resuming, Trainer keeps the checkpoint's.
 
     def on_epoch_begin(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
         self._examples.epoch = int(state.epoch or 0)
