@@ -3,7 +3,8 @@
     python models/labelling.py sheets CORPUS... -o work --count 8 --seed 1
     python models/labelling.py collect work models/labels/round-3.jsonl.xz
 
-A labeller follows briefs/graded.md and answers work/N.sheet.txt in work/N.answers.txt.
+A labeller follows briefs/graded.md, or for --blank sheets briefs/written.md, and answers
+work/N.sheet.txt in work/N.answers.txt.
 Sheets quote the corpus, so they stay outside the repository; labels only point at it.
 """
 
@@ -84,9 +85,7 @@ def _with_candidates(row: Row, polisher: Polisher, least: float, draw: random.Ra
         [gap, draw.sample([each.modifier for each in gaps[gap]], len(gaps[gap]))]
         for gap in sorted(best)
     ]
-    scores = {(gap, each.modifier): each.score for gap in best for each in gaps[gap]}
-    expected = [scores[gap, each] for gap, modifiers in offers for each in modifiers]
-    return {**row, "offers": offers, "expected": expected}
+    return {**row, "offers": offers}
 
 
 def _labelled() -> set[tuple[str, int]]:
@@ -99,7 +98,7 @@ def _item(number: int, row: Row) -> str:
     for mark, (offset, _) in reversed(list(zip(MARKS, row["offers"], strict=False))):
         text = text[:offset] + mark + text[offset:]
     offers = (mark + " ".join(each) for mark, (_, each) in zip(MARKS, row["offers"], strict=False))
-    return f"{number}\t{text}\n\t{' '.join(offers)}\n"
+    return f"{number}\t{text}\n" + (f"\t{' '.join(offers)}\n" if row["offers"] else "")
 
 
 @app.command()
@@ -111,6 +110,7 @@ def sheets(
     model: Path | None = None,
     amount: Amount = Amount.NORMAL,
     least: Annotated[float, typer.Option(help="Skip gaps whose best score is lower.")] = 0,
+    blank: Annotated[bool, typer.Option(help="Show no candidates, for briefs/written.md.")] = False,
 ) -> None:
     """Write `count` sheets, and beside each the key that `collect` needs."""
     draw = random.Random(seed)
@@ -124,7 +124,7 @@ def sheets(
     )
     chosen = (r for each in found for r in draw.sample(each, min(len(each), PASSAGES_PER_DOCUMENT)))
     offered = (_with_candidates(row, polisher, least, draw) for row in chosen)
-    rows = (row for row in offered if row["offers"])
+    rows = ({**r, "offers": []} for r in chosen) if blank else (r for r in offered if r["offers"])
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
         batch = list(islice(rows, SHEET_SIZE))
@@ -156,12 +156,13 @@ def _answers(path: Path) -> Iterator[Row]:
     for line in path.read_text("utf-8").splitlines():
         number, kept, *own = (*line.split("\t"), "")
         if number.isdigit() and kept:
-            yield read_answer(rows[int(number)], kept, " ".join(own))
+            row = rows[int(number)]
+            yield read_answer(row, kept, " ".join(own) if row["offers"] else kept)
 
 
 def _odds_of_keeping(rows: list[Row]) -> float:
-    share = mean(grade >= KEPT for row in rows for *_, grade in row["graded"])
-    return math.log(share / (1 - share))
+    kept = [grade >= KEPT for row in rows for *_, grade in row["graded"]]
+    return math.log((kept.count(True) + 1) / (kept.count(False) + 1))
 
 
 @app.command()
