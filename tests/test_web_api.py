@@ -23,7 +23,7 @@ SENTENCE = "阳光洒在湖面上，柳枝在风中摆动"
 
 @pytest.fixture(scope="module")
 def server():
-    with serving("--allow-host", "Classroom.test") as client:
+    with serving("--allow-host", "Classroom.test:8000") as client:
         yield client
     assert client.log == "", "the server logged a request or a fault"
 

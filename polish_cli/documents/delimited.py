@@ -13,7 +13,7 @@ from polish_cli.errors import PolishError
 
 _DELIMITERS = ",;\t|"
 # A spreadsheet runs a cell that starts with one of these, even after white space.
-FORMULA_MARKS = tuple("=+-@＝＋－＠")
+_FORMULA_MARKS = tuple("=+-@＝＋－＠")
 
 
 class _Raw(NamedTuple):
@@ -120,9 +120,13 @@ class Delimited(LineSource):
             yield content + padding + _cell(result.text if result else raw.heading) + ending
 
 
+def no_formula(text: str) -> str:
+    """Return a cell that a spreadsheet shows as text."""
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_MARKS) else text
+
+
 def _cell(text: str) -> str:
-    if text.lstrip().startswith(FORMULA_MARKS):
-        text = f"'{text}"
+    text = no_formula(text)
     if text.startswith(" ") or any(mark in text for mark in f'{_DELIMITERS}"\r\n'):
         return '"' + text.replace('"', '""') + '"'
     return text

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from polish_cli.corpus.examples import Example
 from polish_cli.corpus.reading import digest
 from polish_cli.documents.atomic import replacing
-from polish_cli.documents.delimited import FORMULA_MARKS
+from polish_cli.documents.delimited import no_formula
 from polish_cli.documents.text import read_text
 from polish_cli.errors import PolishError
 
@@ -63,12 +63,8 @@ def write_sheet(
         with sheet_file.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(["id", "before", "source", "after", "output", *_HEADINGS.values()])
-            writer.writerows([*map(_as_text, row), *[""] * len(SCALES)] for row in rows)
+            writer.writerows([*map(no_formula, row), *[""] * len(SCALES)] for row in rows)
     return len(rows)
-
-
-def _as_text(cell: str) -> str:
-    return "'" + cell if cell.lstrip().startswith(FORMULA_MARKS) else cell
 
 
 def read_key(path: Path) -> Key:

@@ -1,5 +1,6 @@
 """Keeping other web sites away from the server, and the page away from other sites."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_PORT = re.compile(r"^([^:]+):\d+$")  # Names get copied from the address bar.
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 # Swagger UI starts from an inline script, and draws its icons from data: addresses.
 _DOCS_POLICY = _POLICY.replace("'self'", "'self' 'unsafe-inline' data:")
@@ -22,7 +24,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, names: Iterable[str]) -> None:
         self._app = app
-        self._names = {name.lower() for name in (*_LOOPBACK, *names)}
+        self._names = {_PORT.sub(r"\1", name.lower()) for name in (*_LOOPBACK, *names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
