@@ -127,7 +127,8 @@ def sheets(
     rows = ({**r, "offers": []} for r in chosen) if blank else (r for r in offered if r["offers"])
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
-        batch = list(islice(rows, SHEET_SIZE))
+        if not (batch := list(islice(rows, SHEET_SIZE))):
+            raise SystemExit(f"the corpus ran out after {number} sheets")
         (folder / f"{number}.key.json").write_text(json.dumps(batch), "utf-8")
         sheet = "".join(_item(*each) for each in enumerate(batch))
         (folder / f"{number}.sheet.txt").write_text(sheet, "utf-8")
