@@ -13,8 +13,8 @@ from polish_cli.text.essay import Window
 class Suggestion(NamedTuple):
     """A modifier, with its particle, for the gap before `offset` in the essay's text.
 
-    `score` runs from 0 to 1 and decides whether anything is inserted. `appeal` is added to it only
-    to choose among suggestions that are good enough.
+    `score` runs from 0 to 1 and decides whether anything is inserted. `appeal` is added to it to
+    choose among suggestions; it can drop one below the threshold, but never lift one over it.
     """
 
     offset: int

@@ -18,12 +18,12 @@ ALTERNATIVES = 4
 _ALTERNATIVE_SHARE = 0.25
 # At the default amount, a full-length essay may take its first two insertions a little below the
 # threshold: a pupil who gets nothing back learns nothing.
-_FULL_LENGTH, _AT_LEAST, _LOWERED_SHARE = 400, 2, 0.8
+_FULL_LENGTH, _AT_LEAST, _LOWERED_SHARE = 400, 2, 0.87
 # Scores this close are a tie, which the essay's hash breaks, so a class does not share one word.
-_TIE = 0.05
+_TIE = 0.04
 # A sentence has room for one modifier, the author's included, in this many characters.
 _CHARACTERS_PER_MODIFIER = 12
-_ORNATE = 3  # modifiers of the author's, at which a sentence is left alone
+_ORNATE = 4  # modifiers of the author's, at which a sentence is left alone
 _MOST_PER_SENTENCE = {Amount.LIGHT: 1, Amount.NORMAL: 2, Amount.RICH: 3}
 # Two insertions stand in different sub-sentences, or this far apart.
 _APART = {Amount.LIGHT: 20, Amount.NORMAL: 12, Amount.RICH: 5}
@@ -95,7 +95,7 @@ class _Chooser:
 
     def fill(self, gaps: list[_Gap], threshold: float, most: int) -> None:
         """Choose from the gaps that reach `threshold`, best first, until there are `most`."""
-        passing = [([each for each in gap if each.score >= threshold], gap) for gap in gaps]
+        passing = [([each for each in gap if _passes(each, threshold)], gap) for gap in gaps]
         for good, gap in sorted(passing, key=lambda pair: -max(map(_merit, pair[0]), default=0)):
             if len(self.choices) >= most:
                 return
@@ -129,6 +129,10 @@ class _Chooser:
             or _COMMA.search(self._draft.essay.text, min(offset, other), max(offset, other))
             for other in others
         )
+
+
+def _passes(suggestion: Suggestion, threshold: float) -> bool:
+    return min(suggestion.score, _merit(suggestion)) >= threshold
 
 
 def _merit(suggestion: Suggestion) -> float:

@@ -6,42 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from polish_cli.edits import Edit, apply
-from polish_cli.engines.builtin.encoding import Candidate
-from polish_cli.engines.builtin.model import SHIPPED, Model
-from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, sigmoid
 from polish_cli.errors import PolishError
 from polish_cli.modifiers.dictionary import Dictionary
-from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.places import Draft
 from polish_cli.scripts import simplified
 from polish_cli.text.characters import Span
 from polish_cli.text.essay import Essay
 from polish_cli.trimming.finding import Removable, removables
+from polish_cli.trimming.judging import Judge
 
-# The log-odds that a teacher accepts a deletion, fitted by models/trim_weights.py.
-WEIGHTS: dict[str, float] = {
-    "kept": 0.7329,
-    "vivid": -0.4465,
-    "authored": -0.123,
-    "author_place": -0.2894,
-    "editor_place": 0.1449,
-    "likelihood": -0.0534,
-    "commonness": -0.0123,
-    "piled": 1.8861,
-    "listed": -1.8987,
-    "hackneyed": 1.4857,
-    "echoes": 1.9911,
-    "parallel": -0.8314,
-    "uses": -0.2424,
-    "adverbial": -0.235,
-    "bias": -2.8121,
-}
-THRESHOLD = 0.5
-
-_CONTEXT_BEFORE, _CONTEXT_AFTER = 70, 40
+# The lowest score at which four deletions in five are accepted; see models/trim_weights.py.
+THRESHOLD = 0.75
 
 
 @dataclass(frozen=True)
@@ -69,8 +45,7 @@ class Trimmer:
         self, *, everything: bool = False, dictionary: str | os.PathLike[str] | None = None
     ) -> None:
         self._everything = everything
-        # The weights were fitted to the shipped counts, so a user's lends only its words.
-        self._scorer = Scorer(Model(SHIPPED), Dictionary())
+        self._judge = Judge()  # It has the shipped counts, so a user's dictionary lends only words.
         self._dictionary = Dictionary(Path(dictionary) if dictionary else None)
         self.lexicon = self._dictionary.recognised
 
@@ -94,7 +69,7 @@ class Trimmer:
         return Trimmed(text, trimmed, tuple(deletions))
 
     def _condemned(self, essay: Essay, pile: list[Removable]) -> list[tuple[Removable, float]]:
-        scored = [(each, self._score(essay, each)) for each in pile]
+        scored = [(each, self._judge.score(essay.text, each)) for each in pile]
         if self._everything:
             return scored
         if len(pile) == 1:
@@ -126,29 +101,3 @@ class Trimmer:
                     retrieved=known,
                 )
                 start = end
-
-    def _score(self, essay: Essay, removable: Removable) -> float:
-        evidence = self.evidence(essay, removable)
-        odds = sum(weight * evidence[name] for name, weight in WEIGHTS.items())
-        return float(sigmoid(np.array(odds, np.float32)))
-
-    def evidence(self, essay: Essay, removable: Removable) -> dict[str, float]:
-        """Ask the ranker about putting the modifier back, and add what the essay shows."""
-        before = essay.text[max(removable.start - _CONTEXT_BEFORE, 0) : removable.start]
-        after = essay.text[removable.end : removable.end + _CONTEXT_AFTER]
-        modifier = removable.modifier
-        candidate = Candidate(len(before), modifier.words[-1] + modifier.particle)
-        proposals = Proposals(self._scorer, before + after, [candidate.offset])
-        proposals.retrieve(candidate.offset, [modifier.head.text] * len(PARTICLES))
-        signals = self._scorer.signals(proposals, [candidate])[0]
-        return {
-            **dict(zip(SIGNALS, map(float, signals), strict=True)),
-            "piled": removable.piled,
-            "listed": removable.listed,
-            "hackneyed": removable.hackneyed,
-            "echoes": removable.echoes,
-            "parallel": removable.parallel,
-            "uses": min(removable.uses, 3),
-            "adverbial": PARTICLES.index(modifier.particle),
-            "bias": 1,
-        }

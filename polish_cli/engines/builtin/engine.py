@@ -35,8 +35,8 @@ class _Effort(NamedTuple):
 
 
 _EFFORTS = {
-    Amount.LIGHT: _Effort(2, 0.15, 3, 6),
-    Amount.NORMAL: _Effort(2, 0.15, 3, 6),
+    Amount.LIGHT: _Effort(4, 0.3, 3, 6),
+    Amount.NORMAL: _Effort(4, 0.2, 3, 6),
     Amount.RICH: _Effort(3, 0.01, 7, 10),
 }
 _AUTHOR_VIEW = 0.2  # the weight of "an author had one here" beside "an editor would add one"
@@ -47,8 +47,9 @@ _FROM_DICTIONARY = 1
 _CONSIDERED = 16
 _DISCOUNT = 0.7
 
-# Among modifiers that are good enough, prefer the vivid, the uncommon and the user's own.
-_VIVID_APPEAL, _COMMON_APPEAL, _OWN_APPEAL = 0.1, -0.02, 0.25
+# A few safe words would take over, so one whose share is above this must score higher to be used.
+_STALE_SHARE, _STALE_APPEAL = 0.003, -0.04  # the appeal is for each e-fold of that share
+_OWN_APPEAL = 0.25  # of a pair in the user's own dictionary
 
 
 class BuiltinEngine:
@@ -122,13 +123,11 @@ class BuiltinEngine:
     ) -> list[Suggestion]:
         if not candidates:
             return []
-        signals = self._scorer.signals(proposals, candidates)
+        signals = self._scorer.rank(proposals, candidates).signals
         scores = self._scorer.scores(signals, amount)
-        appeals: Floats = (
-            _VIVID_APPEAL * sigmoid(signals[:, SIGNALS.index("vivid")])
-            + _COMMON_APPEAL * signals[:, SIGNALS.index("commonness")]
-            + np.array([self._own_appeal * bool(proposals.pair(each)) for each in candidates])
-        )
+        staleness = (signals[:, SIGNALS.index("commonness")] - np.log(_STALE_SHARE)).clip(min=0)
+        own = np.array([bool(proposals.pair(each)) for each in candidates])
+        appeals: Floats = _STALE_APPEAL * staleness + self._own_appeal * own
         return [
             Suggestion(start + each.offset, each.modifier, float(score), float(appeal))
             for each, score, appeal in zip(candidates, scores, appeals, strict=True)

@@ -87,8 +87,8 @@ class Model:
 
     def rank(
         self, reading: Reading, candidates: Sequence[Candidate], features: Sequence[Sequence[float]]
-    ) -> Floats:
-        """Return the ranker's logits, reusing the passage's keys and values."""
+    ) -> tuple[Floats, Floats]:
+        """Return each candidate's logits and hidden state, reusing the text's keys and values."""
         tokens = self._alphabet.candidates(candidates)
         owners = np.array(tokens.owners)
         sees_text = np.zeros((len(owners), len(reading.gaps) + 1), np.float32)
@@ -102,8 +102,7 @@ class Model:
             "gaps": reading.gaps[[each.offset for each in candidates]],
             "extra": np.array(features, np.float32),
         }
-        logits: Floats = self._ranker.run(None, inputs)[0]
-        return logits
+        return self._ranker.run(None, inputs)[0], inputs["words"]
 
 
 def _session(folder: Path, name: str) -> Any:

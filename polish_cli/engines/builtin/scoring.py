@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from polish_cli.modifiers.dictionary import Dictionary, Pair
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.options import Amount
 
-# The columns of `Scorer.signals`. A score is the sigmoid of their weighted sum, plus "bias".
+# The columns of `Ranking.signals`. A score is the sigmoid of their weighted sum, plus "bias".
 SIGNALS = ("kept", "vivid", "authored", "author_place", "editor_place", "likelihood", "commonness")
 
 # The dictionary's part in a modifier's likelihood, and the counts that it needs to have half of it.
@@ -34,6 +35,13 @@ def blended(signals: Floats, weights: Mapping[str, float]) -> Floats:
     row = np.array([weights.get(signal, 0) for signal in SIGNALS], np.float32)
     odds: Floats = (signals * row).sum(1) + weights.get("bias", 0)
     return odds
+
+
+class Ranking(NamedTuple):
+    """A row for each candidate: its SIGNALS, and the encoder's hidden state for it."""
+
+    signals: Floats
+    states: Floats
 
 
 class Scorer:
@@ -58,17 +66,17 @@ class Scorer:
         """Return the modifier's share of all that the proposer offers."""
         return self._commonness.get(modifier, _LEAST_COMMON)
 
-    def signals(self, passage: "Proposals", candidates: Sequence[Candidate]) -> Floats:
-        """Rank the candidates; return one row of SIGNALS for each."""
+    def rank(self, passage: "Proposals", candidates: Sequence[Candidate]) -> Ranking:
+        """Read the candidates in their places."""
         lexicon = self.dictionary.lexicon
         features = [
             encoding.features(passage.text, each, passage.pair(each), lexicon)
             for each in candidates
         ]
-        ranked = self.model.rank(passage.reading, candidates, features)
+        ranked, states = self.model.rank(passage.reading, candidates, features)
         places = np.array([passage.places[each.offset] for each in candidates])
         shares = [(passage.likelihood(each), self.commonness(each.modifier)) for each in candidates]
-        return np.hstack([ranked, places, np.log(shares)], dtype=np.float32)
+        return Ranking(np.hstack([ranked, places, np.log(shares)], dtype=np.float32), states)
 
     def scores(self, signals: Floats, amount: Amount) -> Floats:
         """Return the chance that a reader keeps each candidate."""

@@ -23,12 +23,12 @@ UNGRADED = -1
 _CONTEXT = 10
 # How often the dictionary is hidden, so that the ranker also works with a user's small one.
 _WITHOUT_DICTIONARY = 0.15
-# The share of authors' modifiers that are also ranked against wrong ones; each costs 11 tokens.
-_CONTRASTED = 0.5
+# The share of written modifiers that are also ranked against wrong ones; each costs 11 tokens.
+CONTRASTED = 0.4
 # What the proposer learns from a kept candidate, against 1 for a written one. Kept candidates are
 # its own, so full weight would push it towards the few words that it already favours.
 _KEPT_WEIGHT = {labels.KEPT: 0.1, labels.VIVID: 0.4}
-_WEIGHT_PER_PLACE = 2.0
+_WEIGHT_PER_PLACE = 3.0
 _OPPOSITE_MOOD = 0.6  # of the wrong modifiers that suit the head
 _WAITING = 40  # passages to choose from when filling a row
 UNSEEN_COUNT = 0.3  # what a modifier that no one wrote counts for
@@ -119,9 +119,7 @@ class Batcher:
         draw.shuffle(wanted)
         written = draw.sample(passage.written, len(passage.written))
         for each in {each.offset: each for each in written}.values():
-            if each not in passage.grades and not (
-                passage.by_author and draw.random() > _CONTRASTED
-            ):
+            if each not in passage.grades and draw.random() < CONTRASTED:
                 wanted.append((each, UNGRADED, 1))
                 wanted += [
                     (wrong, UNGRADED, 0) for wrong in self._wrong(passage, parse, each, draw)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from polish_cli.engines.builtin.model import Floats, Model
-from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, blended
+from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import PARTICLES
 from polish_cli.modifiers.parsing import TaggedSentence
@@ -25,11 +25,11 @@ UNFITTED: dict[str, Any] = {
 }
 # A reader who asks for `rich` chooses the word, and most needs to be shown where one is missing.
 # So there the proposer's view of the place gets this much more weight than the labels give it.
-_PLACE_EMPHASIS = {Amount.LIGHT: 0.0, Amount.NORMAL: 0.0, Amount.RICH: 0.8}
+_PLACE_EMPHASIS = {Amount.LIGHT: 0.0, Amount.NORMAL: 0.0, Amount.RICH: 0.3}
 
-# Blind raters, who see one insertion at a time, keep less than labellers, who see six side by side.
-# Scores follow the raters. This shift in log-odds was measured on essays held back from training.
-_STRICTER = -0.5
+# Blind raters, who see one insertion at a time, often call empty what labellers keep when they see
+# six side by side. These signals tell which, so ratings refit their weights.
+_RATERS_HEED = ("vivid", "editor_place")
 _FEWEST_GRADES = 500
 _COMMON_MODIFIERS = 400
 _PENALTY = 1e-4
@@ -37,41 +37,51 @@ _PENALTY = 1e-4
 
 def calibrate(folder: Path, dictionary: Dictionary, held_out: Sequence[Passage]) -> None:
     """Refit the model's blend. With too few held-out grades, it keeps the one that it has."""
-    graded = [passage for passage in held_out if passage.grades]
-    if sum(len(passage.grades) for passage in graded) < _FEWEST_GRADES:
+    graded = [passage for passage in held_out if passage.grades and not passage.rated]
+    if len(kept := _kept(graded)) < _FEWEST_GRADES:
         return
     model = Model(folder)
+    signals, model.manifest["commonness"] = _survey(Scorer(model, dictionary), graded)
     scorer = Scorer(model, dictionary)
-    rows, offered = [], []
-    for passage, proposals in _read(scorer, graded):
-        rows.append(scorer.signals(proposals, list(passage.grades)))
-        good = {each.offset for each, grade in passage.grades.items() if grade >= KEPT}
-        offered += [proposals.probabilities(offset) for offset in good]
-    shares = np.mean(offered, axis=0)
-    common = np.argsort(-shares)[:_COMMON_MODIFIERS]
-    model.manifest["commonness"] = {model.modifiers[n]: round(float(shares[n]), 5) for n in common}
-    scorer = Scorer(model, dictionary)
-    signals = np.vstack(rows)
     commonness = [scorer.commonness(each.modifier) for passage in graded for each in passage.grades]
     signals[:, SIGNALS.index("commonness")] = np.log(commonness)
-    kept = [grade >= KEPT for passage in graded for grade in passage.grades.values()]
-    fitted = logistic(SIGNALS, signals, kept)
+    weights, _ = logistic(signals, kept)
+    rated = [passage for passage in held_out if passage.grades and passage.rated]
+    if len(verdicts := _kept(rated)) >= _FEWEST_GRADES:
+        signals, kept = _survey(scorer, rated)[0], verdicts
+        heeded = np.eye(len(SIGNALS), dtype=np.float32)[list(map(SIGNALS.index, _RATERS_HEED))]
+        parts = np.vstack([weights, heeded])
+        weights = logistic(signals @ parts.T, kept)[0] @ parts
     model.manifest["blends"] = {
-        amount: _emphasised(fitted, emphasis, signals, kept)
+        amount: _blend(weights, emphasis, signals, kept)
         for amount, emphasis in _PLACE_EMPHASIS.items()
     }
     write_manifest(folder, model.manifest)
 
 
-def _emphasised(
-    weights: dict[str, float], emphasis: float, signals: Floats, kept: list[bool]
-) -> dict[str, float]:
+def _kept(passages: Sequence[Passage]) -> Floats:
+    return np.array([g >= KEPT for each in passages for g in each.grades.values()], np.float32)
+
+
+def _survey(scorer: Scorer, passages: Sequence[Passage]) -> tuple[Floats, dict[str, float]]:
+    """Return every graded candidate's signals, and the shares of the modifiers offered most."""
+    rows, offered = [], []
+    for passage, proposals in _read(scorer, passages):
+        rows.append(scorer.rank(proposals, list(passage.grades)).signals)
+        good = {each.offset for each, grade in passage.grades.items() if grade >= KEPT}
+        offered += [proposals.probabilities(offset) for offset in good]
+    shares = np.mean(offered, axis=0)
+    common = np.argsort(-shares)[:_COMMON_MODIFIERS]
+    return np.vstack(rows), {scorer.model.modifiers[n]: round(float(shares[n]), 5) for n in common}
+
+
+def _blend(weights: Floats, emphasis: float, signals: Floats, kept: Floats) -> dict[str, float]:
     """Raise the weight of the author's place, then rescale so that scores are chances again."""
-    raised = {**weights, "author_place": weights["author_place"] + emphasis, "bias": 0}
-    line = logistic(["scale"], blended(signals, raised)[:, None], kept)
-    return {name: round(raised[name] * line["scale"], 4) for name in SIGNALS} | {
-        "bias": round(line["bias"] + _STRICTER, 4)
-    }
+    raised = weights.copy()
+    raised[SIGNALS.index("author_place")] += emphasis
+    (scale,), bias = logistic(signals @ raised[:, None], kept)
+    values = [*(raised * scale).tolist(), bias]
+    return {name: round(each, 4) for name, each in zip((*SIGNALS, "bias"), values, strict=True)}
 
 
 def _read(scorer: Scorer, passages: Sequence[Passage]) -> Iterator[tuple[Passage, Proposals]]:
@@ -85,10 +95,10 @@ def _read(scorer: Scorer, passages: Sequence[Passage]) -> Iterator[tuple[Passage
         yield passage, proposals
 
 
-def logistic(names: Sequence[str], signals: Floats, kept: list[bool]) -> dict[str, float]:
-    """Fit a logistic regression; return the weight of each named column, and "bias"."""
-    inputs, targets = torch.tensor(signals), torch.tensor(kept).float()
-    line = torch.nn.Linear(len(names), 1)
+def logistic(signals: Floats, chances: Floats) -> tuple[Floats, float]:
+    """Fit a logistic regression; return each column's weight, and the bias."""
+    inputs, targets = torch.tensor(signals), torch.tensor(chances)
+    line = torch.nn.Linear(signals.shape[1], 1)
     optimiser = torch.optim.LBFGS(line.parameters(), max_iter=300, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
@@ -99,5 +109,4 @@ def logistic(names: Sequence[str], signals: Floats, kept: list[bool]) -> dict[st
         return total
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    values = [*line.weight[0].tolist(), line.bias.item()]
-    return {name: round(value, 4) for name, value in zip((*names, "bias"), values, strict=True)}
+    return line.weight[0].detach().numpy(), line.bias.item()

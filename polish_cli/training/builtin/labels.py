@@ -31,6 +31,7 @@ class Passage:
     grades: dict[Candidate, int] = field(default_factory=dict)
     by_author: bool = False
     held_out: bool = False
+    rated: bool = False  # graded by a blind rater, who saw this one insertion alone
     leniency: float = 0  # how much more readily its labeller kept things than most, in log-odds
 
 
@@ -91,5 +92,6 @@ def _passage(row: dict[str, Any], documents: Mapping[str, str]) -> Passage:
         written=[candidate(*each) for each in row.get("written", [])],
         grades={candidate(offset, word): grade for offset, word, grade in row.get("graded", [])},
         held_out=split_of(document) != TRAIN,
+        rated=row.get("rated", False),
         leniency=row.get("leniency", 0),
     )

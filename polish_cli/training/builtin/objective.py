@@ -17,7 +17,7 @@ WEIGHTS = {
     "editor place": 1.0,
     "modifier": 0.6,
     "keep": 1.0,
-    "vivid": 0.4,
+    "vivid": 0.6,
     "authored": 0.4,
     "margin": 0.3,
 }

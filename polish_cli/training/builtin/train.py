@@ -16,7 +16,13 @@ from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.options import Device
 from polish_cli.text.splitter import LONGEST_SENTENCE
 from polish_cli.training.builtin import calibration, export
-from polish_cli.training.builtin.batches import ROW_LENGTH, UNSEEN_COUNT, Batcher, from_example
+from polish_cli.training.builtin.batches import (
+    CONTRASTED,
+    ROW_LENGTH,
+    UNSEEN_COUNT,
+    Batcher,
+    from_example,
+)
 from polish_cli.training.builtin.fitting import Progress, fit
 from polish_cli.training.builtin.labels import Passage, read_labels
 from polish_cli.training.builtin.network import Network
@@ -111,9 +117,7 @@ def _fresh_network(
 def _cost(passage: Passage) -> int:
     """Estimate the tokens that a passage takes, candidates and padding included."""
     contrasts = len({each.offset for each in passage.written if each not in passage.grades})
-    candidates = len(passage.grades) + contrasts * (
-        _CONTRASTS / 2 if passage.by_author else _CONTRASTS
-    )
+    candidates = len(passage.grades) + contrasts * _CONTRASTS * CONTRASTED
     return min(round(len(passage.text) + 3 + _CANDIDATE_TOKENS * candidates), ROW_LENGTH)
 
 
