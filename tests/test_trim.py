@@ -62,6 +62,11 @@ def test_a_repeated_modifier_goes_and_a_good_one_stays(trimmer):
     assert "皎洁的" in trimmed and trimmed.count("美丽的") < 4
 
 
+def test_a_deliberate_parallel_stays(trimmer):
+    text = "我爱家乡的山。春天有柔软的风，柔软的雨，柔软的草，连梦也是软的。"
+    assert trimmer.trim(text).text == text
+
+
 def test_traditional_script_is_trimmed_too(stripper):
     assert stripper.trim("溫暖的陽光照進來。").text == "陽光照進來。"
 
