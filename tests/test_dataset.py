@@ -3,18 +3,16 @@
 import json
 import shutil
 from itertools import combinations, product
-from statistics import mean
 
 import pytest
 from conftest import assert_refused, run
 
-from polish_cli import Polisher
+from polish_cli import Amount, Polisher
 from polish_cli.corpus.examples import SPLITS, read_split
 from polish_cli.engines.builtin.encoding import Candidate
-from polish_cli.engines.builtin.model import SHIPPED
+from polish_cli.engines.builtin.model import SHIPPED, Model
+from polish_cli.engines.builtin.scoring import Proposals, Scorer
 from polish_cli.modifiers.dictionary import Dictionary
-from polish_cli.modifiers.places import Draft
-from polish_cli.text.essay import Essay
 
 COPIED = "温暖的阳光照着我们大家。"
 THINGS = ["鲜艳的花瓣", "碧绿的荷叶", "洁白的雪花", "金黄的落叶", "晶莹的露珠"]
@@ -91,28 +89,24 @@ def test_training_warm_starts_from_the_shipped_model(built, tmp_path, polisher, 
     assert len(before & after) >= 0.7 * len(before) > 0
 
 
-def test_scores_follow_blind_raters_who_are_stricter_than_labellers(tmp_path, essay):
+def test_scores_follow_blind_raters_who_are_stricter_than_labellers(tmp_path):
     from polish_cli.training.builtin.calibration import calibrate
     from polish_cli.training.builtin.labels import Passage
 
     text, words = "阳光照在湖面上。", "温暖 灿烂 金色 明媚 柔和 寒冷 高大 茂密 鲜美 勇敢".split()
-
-    def mean_score(kept_by_raters):
-        shutil.copytree(SHIPPED, folder := tmp_path / str(kept_by_raters))
-        passages = [
-            Passage(text, (0, 8), [], grades, rated=rated)
-            for rated, kept in ((False, 5), (True, kept_by_raters))
-            for turn in range(50)
-            for grades in [
-                {Candidate(0, f"{w}的"): int((n + turn % 3) < kept) for n, w in enumerate(words)}
-            ]
-        ]
-        calibrate(folder, Dictionary(), passages)
-        polisher = Polisher(model=folder)
-        draft = Draft(Essay(essay), Dictionary().lexicon)
-        return mean(each.score for each in polisher.engine.suggest(draft, polisher.options))
-
-    assert mean_score(kept_by_raters=2) < mean_score(kept_by_raters=8) - 0.1
+    candidates = [Candidate(0, f"{word}的") for word in words]
+    passages = [
+        Passage(text, (0, 8), [], {c: int(n < kept) for n, c in enumerate(candidates)}, rated=rated)
+        for rated, counts in ((False, (5, 7)), (True, (1, 3)))
+        for kept in counts * 25
+    ]
+    shutil.copytree(SHIPPED, tmp_path / "model")
+    calibrate(tmp_path / "model", Dictionary(), passages)
+    scorer = Scorer(Model(tmp_path / "model"), Dictionary())
+    proposals = Proposals(scorer, text, [0])
+    proposals.retrieve(0, ["阳光", "阳光"])
+    scores = scorer.scores(scorer.rank(proposals, candidates).signals, Amount.NORMAL)
+    assert scores.mean() == pytest.approx(0.2, abs=0.05)
 
 
 @pytest.mark.parametrize("name", ["encoder.onnx", "model.json"])
