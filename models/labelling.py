@@ -1,10 +1,9 @@
-"""Make sheets of a model's own candidates for grading, and turn the answers into labels.
+"""Make sheets of a model's own candidates for scoring, and turn the answers into labels.
 
     python models/labelling.py sheets CORPUS... -o work --count 8 --seed 1
-    python models/labelling.py collect work models/labels/round-3.jsonl.xz
+    python models/labelling.py collect CORPUS... work -o models/labels/scored-9.jsonl.xz
 
-A labeller follows briefs/graded.md, or for --blank sheets briefs/written.md, and answers
-work/N.sheet.txt in work/N.answers.txt.
+A labeller follows briefs/scored.md, and answers work/N.sheet.txt in work/N.answers.txt.
 Sheets quote the corpus, so they stay outside the repository; labels only point at it.
 """
 
@@ -15,90 +14,84 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from statistics import mean
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from polish_cli import Amount, Polisher
+from polish_cli import Polisher
 from polish_cli.corpus.reading import Document, read_corpus
-from polish_cli.engines.base import Suggestion
 from polish_cli.modifiers.places import Draft
+from polish_cli.text.characters import COMMAS, FULL_STOPS, Span
 from polish_cli.text.essay import Essay
-from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID, excerpt
+from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID
 
-ROUNDS = sorted((Path(__file__).parent / "labels").glob("round-*.jsonl.xz"))
-MARKS = "①②③④⑤"
-SHEET_SIZE = 150
-SHORTEST, LONGEST = 70, 140
-PASSAGES_PER_DOCUMENT = 6
-# Real drafts are plainer than published essays, so this share loses its author's modifiers.
-STRIPPED = 0.25
-# Mostly the best-scored gaps are graded, since those decide what users see; noise adds others.
-NOISE = 0.15
+LABELS = Path(__file__).parent / "labels"
+SHEET_SIZE, CANDIDATES = 500, 5
+# The least and most characters of context, which ends at a clause's end if it can.
+BEFORE, AFTER = (32, 58), (16, 36)
+LONGEST_PASSAGE, MOST_GAPS = 160, 4  # so that a passage and its candidates fit one training row
+CLAUSE_END = re.compile(f"[{COMMAS}{FULL_STOPS}\n]")
 MODIFIER = re.compile(r"\w{2,5}[的地]")
+# Blind raters keep six in ten of the candidates marked 2, and nearly all of those marked higher.
+GRADES = dict.fromkeys("ercmwp", REJECTED) | {"2": KEPT, "3": VIVID, "4": VIVID}
+# These grades come this much more readily than those of briefs/graded.md, in log-odds.
+LENIENCY = 0.6
 
-Row = dict[str, Any]
 app = typer.Typer(help=__doc__, add_completion=False)
 
 
-def _passages(document: Document, polisher: Polisher, draw: random.Random) -> Iterator[Row]:
+class Gap(NamedTuple):
+    """One line of a sheet."""
+
+    document: str
+    offset: int
+    modifiers: list[str]
+
+
+class Answer(NamedTuple):
+    """A gap's grades, and the labeller's own modifiers for it."""
+
+    document: str
+    offset: int
+    grades: dict[str, int]
+    written: list[str]
+
+
+def _context(text: str, offset: int) -> Span:
+    earliest, latest = max(offset - BEFORE[1], 0), min(offset + AFTER[1], len(text))
+    starts = [each.end() for each in CLAUSE_END.finditer(text, earliest, offset - BEFORE[0])]
+    ending = CLAUSE_END.search(text, offset + AFTER[0], latest)
+    return max(starts, default=earliest), ending.end() if ending else latest
+
+
+def _labelled() -> dict[str, list[range]]:
+    spans = defaultdict(list)
+    for path in LABELS.glob("*.jsonl.xz"):
+        for row in map(json.loads, lzma.decompress(path.read_bytes()).splitlines()):
+            if row.get("graded"):
+                spans[row["document"]].append(range(row["start"], row["end"]))
+    return spans
+
+
+def _gaps(document: Document, polisher: Polisher, least: float) -> Iterator[Gap]:
     essay = Essay(document.text)
     draft = Draft(essay, polisher.engine.dictionary.lexicon)
-    first = 0
-    for last, sentence in enumerate(draft.sentences):
-        start = essay.source_offset(draft.sentences[first].window.start)
-        end = essay.source_offset(sentence.window.end - 1) + 1
-        if end - start < SHORTEST:
-            continue
-        members, first = draft.sentences[first : last + 1], last + 1
-        if end - start > LONGEST or document.text.count("“", start, end) > 1:
-            continue
-        deleted = [
-            [essay.source_offset(each.window.start + m.start + n) for n in (0, m.end - m.start)]
-            for each in members
-            for m in each.modifiers
-            if m.removable
-        ] * (draw.random() < STRIPPED)
-        text = excerpt(document.text, start, end, deleted)
-        yield {
-            "document": document.name,
-            "start": start,
-            "end": end,
-            "deleted": deleted,
-            "text": text,
-        }
+    suggestions = polisher.engine.suggest(draft, polisher.options)
+    ordered = sorted(suggestions, key=lambda each: (each.offset, -each.score))
+    for offset, offers in groupby(ordered, key=lambda each: each.offset):
+        best = list(islice(offers, CANDIDATES))
+        if best[0].score >= least:
+            # In alphabetical order, which hides the model's own.
+            yield Gap(document.name, essay.source_offset(offset), sorted(e.modifier for e in best))
 
 
-def _with_candidates(row: Row, polisher: Polisher, least: float, draw: random.Random) -> Row:
-    essay = Essay(row["text"])
-    draft = Draft(essay, polisher.engine.dictionary.lexicon)
-    gaps: dict[int, list[Suggestion]] = defaultdict(list)
-    for each in polisher.engine.suggest(draft, polisher.options):
-        gaps[essay.source_offset(each.offset)].append(each)
-    promise = {gap: max(each.score for each in offers) for gap, offers in gaps.items()}
-    noisy = {gap: each + NOISE * draw.random() for gap, each in promise.items() if each >= least}
-    best = sorted(noisy, key=lambda gap: -noisy[gap])[: len(MARKS) - 1]
-    offers = [
-        [gap, draw.sample([each.modifier for each in gaps[gap]], len(gaps[gap]))]
-        for gap in sorted(best)
-    ]
-    return {**row, "offers": offers}
-
-
-def _labelled() -> set[tuple[str, int]]:
-    lines = (line for path in ROUNDS for line in lzma.decompress(path.read_bytes()).splitlines())
-    return {(row["document"], row["start"]) for row in map(json.loads, lines)}
-
-
-def _item(number: int, row: Row) -> str:
-    text = row["text"].replace("\n", "¶").replace("\t", " ")
-    for mark, (offset, _) in reversed(list(zip(MARKS, row["offers"], strict=False))):
-        text = text[:offset] + mark + text[offset:]
-    offers = (mark + " ".join(each) for mark, (_, each) in zip(MARKS, row["offers"], strict=False))
-    return f"{number}\t{text}\n" + (f"\t{' '.join(offers)}\n" if row["offers"] else "")
+def _line(number: int, gap: Gap, text: str) -> str:
+    start, end = _context(text, gap.offset)
+    shown = f"{text[start : gap.offset]}【{'/'.join(gap.modifiers)}】{text[gap.offset : end]}"
+    return f"{number}\t{' '.join(shown.split())}\n"
 
 
 @app.command()
@@ -108,77 +101,84 @@ def sheets(
     count: int = 8,
     seed: int = 0,
     model: Path | None = None,
-    amount: Amount = Amount.NORMAL,
-    least: Annotated[float, typer.Option(help="Skip gaps whose best score is lower.")] = 0,
-    blank: Annotated[bool, typer.Option(help="Show no candidates, for briefs/written.md.")] = False,
+    least: Annotated[float, typer.Option(help="Skip gaps whose best score is lower.")] = 0.48,
 ) -> None:
-    """Write `count` sheets, and beside each the key that `collect` needs."""
-    draw = random.Random(seed)
-    polisher = Polisher(model=model, amount=amount)
+    """Write `count` sheets on text that has no grades yet, each with the key for `collect`."""
+    polisher = Polisher(model=model)
     documents = list(read_corpus(corpus))
-    draw.shuffle(documents)
+    random.Random(seed).shuffle(documents)
+    texts = {each.name: each.text for each in documents}
     done = _labelled()
-    found = (
-        [row for row in _passages(each, polisher, draw) if (each.name, row["start"]) not in done]
-        for each in documents
+    gaps = (
+        gap
+        for document in documents
+        for gap in _gaps(document, polisher, least)
+        if not any(gap.offset in span for span in done[gap.document])
     )
-    chosen = (r for each in found for r in draw.sample(each, min(len(each), PASSAGES_PER_DOCUMENT)))
-    offered = (_with_candidates(row, polisher, least, draw) for row in chosen)
-    rows = ({**r, "offers": []} for r in chosen) if blank else (r for r in offered if r["offers"])
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
-        if not (batch := list(islice(rows, SHEET_SIZE))):
+        if not (batch := list(islice(gaps, SHEET_SIZE))):
             raise SystemExit(f"the corpus ran out after {number} sheets")
         (folder / f"{number}.key.json").write_text(json.dumps(batch), "utf-8")
-        sheet = "".join(_item(*each) for each in enumerate(batch))
-        (folder / f"{number}.sheet.txt").write_text(sheet, "utf-8")
+        lines = (_line(n, gap, texts[gap.document]) for n, gap in enumerate(batch))
+        (folder / f"{number}.sheet.txt").write_text("".join(lines), "utf-8")
 
 
-def read_answer(row: Row, kept: str, own: str) -> Row:
-    """Return the label for one answered item."""
-    answers = {mark: " ".join(re.findall(f"{mark}([^{MARKS}]*)", kept)).split() for mark in MARKS}
-    graded = [
-        [offset, each, VIVID if f"{each}*" in words else KEPT if each in words else REJECTED]
-        for words, (offset, modifiers) in zip(answers.values(), row["offers"], strict=False)
-        for each in modifiers
-    ]
-    written = []
-    for place in own.split():
-        modifiers, _, anchor = re.sub(f"[{MARKS}*]", "", place).replace("¶", "\n").partition(">")
-        if len(anchor) > 1 and row["text"].count(anchor) == 1:
-            offset = row["text"].index(anchor)
-            written += [[offset, each] for each in modifiers.split("/") if MODIFIER.fullmatch(each)]
-    pointer = {key: row[key] for key in ("document", "start", "end", "deleted")}
-    return {**pointer, "written": written, "graded": graded}
+def _answers(path: Path) -> Iterator[Answer]:
+    key = json.loads(path.with_name(path.name.replace("answers.txt", "key.json")).read_bytes())
+    for number, *words in filter(None, map(str.split, path.read_text("utf-8").splitlines())):
+        if number.isdigit():
+            gap = Gap(*key[int(number)])
+            marks = {each[:-1]: each[-1] for each in words if each[-1] in GRADES}
+            grades = {each: GRADES[marks[each]] for each in gap.modifiers if each in marks}
+            own = [each[1:] for each in words if each[0] == "+" and MODIFIER.fullmatch(each[1:])]
+            if grades:
+                yield Answer(gap.document, gap.offset, grades, own)
 
 
-def _answers(path: Path) -> Iterator[Row]:
-    rows = json.loads(path.with_name(path.name.replace("answers.txt", "key.json")).read_bytes())
-    for line in path.read_text("utf-8").splitlines():
-        number, kept, *own = (*line.split("\t"), "")
-        if number.isdigit() and kept:
-            row = rows[int(number)]
-            yield read_answer(row, kept, " ".join(own) if row["offers"] else kept)
+def _passages(answers: list[Answer], texts: dict[str, str]) -> Iterator[dict[str, Any]]:
+    """Give neighbouring gaps one passage, so that training reads their text once."""
+    groups: list[tuple[int, int, list[Answer]]] = []
+    for answer in sorted(answers, key=lambda each: (each.document, each.offset)):
+        start, end = _context(texts[answer.document], answer.offset)
+        first, last, members = groups[-1] if groups else (0, 0, [])
+        follows = members and members[0].document == answer.document and start <= last
+        if follows and len(members) < MOST_GAPS and end - first <= LONGEST_PASSAGE:
+            groups[-1] = first, end, [*members, answer]
+        else:
+            groups.append((start, end, [answer]))
+    for start, end, members in groups:
+        yield {
+            "document": members[0].document,
+            "start": start,
+            "end": end,
+            "written": [[each.offset - start, word] for each in members for word in each.written],
+            "graded": [[e.offset - start, *pair] for e in members for pair in e.grades.items()],
+            "partial": True,
+        }
 
 
-def _odds_of_keeping(rows: list[Row]) -> float:
-    kept = [grade >= KEPT for row in rows for *_, grade in row["graded"]]
-    return math.log((kept.count(True) + 1) / (kept.count(False) + 1))
+def _generosity(answers: list[Answer]) -> float:
+    """Return the log-odds of reaching a grade, averaged over the two that keep."""
+    grades = [grade for each in answers for grade in each.grades.values()]
+    reaching = [sum(grade >= least for grade in grades) for least in (KEPT, VIVID)]
+    return mean(math.log((count + 1) / (len(grades) - count + 1)) for count in reaching)
 
 
 @app.command()
-def collect(folder: Path, labels: Path) -> None:
+def collect(corpus: list[Path], folder: Path, labels: Annotated[Path, typer.Option("-o")]) -> None:
     """Write the labels of every answered sheet.
 
     Sheets are random samples of one pool, so one that kept more had a more lenient labeller.
     """
+    texts = {each.name: each.text for each in read_corpus(corpus)}
     answered = [list(_answers(path)) for path in sorted(folder.glob("*.answers.txt"))]
-    usual = mean(map(_odds_of_keeping, answered))
+    usual = mean(map(_generosity, answered))
     with lzma.open(labels, "wt", encoding="utf-8") as output:
-        for rows in answered:
-            # Scaled up, since a shift moves the share less when most candidates are clear cases.
-            leniency = round(1.5 * (_odds_of_keeping(rows) - usual), 2)
-            for row in rows:
+        for answers in answered:
+            # Scaled up, since a shift moves the share less when many candidates are clear cases.
+            leniency = round(LENIENCY + 1.2 * (_generosity(answers) - usual), 2)
+            for row in _passages(answers, texts):
                 output.write(json.dumps({**row, "leniency": leniency}, ensure_ascii=False) + "\n")
 
 

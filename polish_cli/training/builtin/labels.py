@@ -32,6 +32,7 @@ class Passage:
     by_author: bool = False
     held_out: bool = False
     rated: bool = False  # graded by a blind rater, who saw this one insertion alone
+    partial: bool = False  # nothing is known about the gaps that have no grades
     leniency: float = 0  # how much more readily its labeller kept things than most, in log-odds
 
 
@@ -93,5 +94,6 @@ def _passage(row: dict[str, Any], documents: Mapping[str, str]) -> Passage:
         grades={candidate(offset, word): grade for offset, word, grade in row.get("graded", [])},
         held_out=split_of(document) != TRAIN,
         rated=row.get("rated", False),
+        partial=row.get("partial", False),
         leniency=row.get("leniency", 0),
     )
