@@ -72,3 +72,19 @@ def test_most_plain_sentences_get_a_modifier(polisher):
 def test_a_class_does_not_all_get_one_word(polisher):
     essays = [f"{day}月的一天，月光洒在湖面上。" for day in range(1, 13)]
     assert len({edit.text for each in polisher.polish_many(essays) for edit in each.edits}) > 1
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "弟弟跑过来，^问我这是什么。",
+        "我坐在门口，^等着妈妈回来。",
+        "妈妈^拉着我的手。",
+        "我^望着窗外。",
+        "我们迎着^春风出发了。",
+        "运动员们^向前跑去。",
+    ],
+)
+def test_a_mistagged_word_does_not_hide_a_good_place(polisher, marked):
+    edits = polisher.polish(marked.replace("^", ""), amount="rich").edits
+    assert marked.index("^") in {edit.offset for edit in edits}

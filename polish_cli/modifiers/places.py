@@ -19,6 +19,8 @@ from polish_cli.text.words import Word, tag
 # After these a modifier would be stacked on another, graded, negated, or inside a name.
 _BINDS_NEXT = (*DEGREE_WORDS, *PARTICLES, "的、", "地、", "得", "之", "所", "第", "·", "•", "・")
 _TAKES_NO_MODIFIER = ("u", "y", "e", "c", "k", "q")
+# Tagged as particles, measures or places, but also verbs or coverbs: 静静地等, 哗哗地下着.
+_ALSO_VERBS = frozenset("等和道上下")
 _NOT_AFTER_ATTRIBUTIVE = ("p", "d", "r")
 _NOT_AFTER_ADVERBIAL = ("n", "r", "s", "t", "f")
 _PLACES = ("n", "s", "ns")  # 草地 and 目的 end as a particle does
@@ -55,7 +57,7 @@ class Sentence:
             self.window.start + word.start: word
             for previous, word in zip([None, *words], words, strict=False)
             if is_han(word.text)
-            and not word.tag.startswith(_TAKES_NO_MODIFIER)
+            and (word.text in _ALSO_VERBS or not word.tag.startswith(_TAKES_NO_MODIFIER))
             and not self._essay.is_frozen(self.window.start + word.start)
             and not self._bound(previous, word)
         }
@@ -93,7 +95,9 @@ class Sentence:
     def _free_head(self, following: Word, particle: str) -> Word | None:
         words = self.parse.words
         if particle == ATTRIBUTIVE:
-            if following.tag in _NOT_AFTER_ATTRIBUTIVE or is_predicate(following, words, False):
+            if following.tag in _NOT_AFTER_ATTRIBUTIVE or following.text in _ALSO_VERBS:
+                return None
+            if is_predicate(following, words, False):
                 return None
             index = self.parse.index_at(following.start)
             as_noun = index > 0 and words[index - 1].tag.startswith(_BEFORE_NOUN)
@@ -101,7 +105,8 @@ class Sentence:
             if following.tag == "v" and not (as_noun or describes):
                 return None
         elif particle != ADVERBIAL or (
-            following.tag.startswith(_NOT_AFTER_ADVERBIAL) and following.text not in COVERBS
+            following.tag.startswith(_NOT_AFTER_ADVERBIAL)
+            and following.text not in COVERBS | _ALSO_VERBS
         ):
             return None
         head = self.parse.head(following.start, particle)

@@ -114,8 +114,8 @@ class _Chooser:
         nearby = {each.head.text for n in (-1, 0, 1) for each in self._by_sentence[number + n]}
         if head and head.text not in nearby and self._has_room(sentence, best.offset, others):
             self._used.add(best.modifier[:-1])
-            self._by_sentence[number].append(_Choice(best, head, gap))
             self.choices.append(_Choice(best, head, gap))
+            self._by_sentence[number].append(self.choices[-1])
 
     def _has_room(self, sentence: Sentence, offset: int, others: list[int]) -> bool:
         if len(others) >= _MOST_PER_SENTENCE[self._amount]:

@@ -47,14 +47,13 @@ class Trimmer:
         self._everything = everything
         self._judge = Judge()  # It has the shipped counts, so a user's dictionary lends only words.
         self._dictionary = Dictionary(Path(dictionary) if dictionary else None)
-        self.lexicon = self._dictionary.recognised
 
     def trim(self, text: str, *, protected: Iterable[Span] = ()) -> Trimmed:
         """Trim one essay. Quotations and `protected` (start, end) spans stay as they are."""
         essay = Essay(simplified(text), protected)
         deletions = [
             edit
-            for pile in removables(Draft(essay, self.lexicon))
+            for pile in removables(Draft(essay, self._dictionary.recognised))
             for each, score in self._condemned(essay, pile)
             for edit in self._edits(text, essay, each, score)
         ]
