@@ -26,7 +26,7 @@ from polish_cli.corpus.reading import Document, read_corpus
 from polish_cli.modifiers.places import Draft
 from polish_cli.text.characters import COMMAS, FULL_STOPS, Span
 from polish_cli.text.essay import Essay
-from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID
+from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID, excerpt
 
 LABELS = Path(__file__).parent / "labels"
 SHEET_SIZE, CANDIDATES = 500, 5
@@ -44,18 +44,29 @@ app = typer.Typer(help=__doc__, add_completion=False)
 
 
 class Gap(NamedTuple):
-    """One line of a sheet."""
+    """One line of a sheet. `offset` counts into the document less its `deleted` spans."""
 
     document: str
     offset: int
+    deleted: list[Span]
     modifiers: list[str]
+
+    def text(self, documents: dict[str, str]) -> str:
+        """Return the text that the labeller sees."""
+        whole = documents[self.document]
+        return excerpt(whole, 0, len(whole), self.deleted)
+
+    def source(self, offset: int) -> int:
+        """Return where an offset lies in the whole document."""
+        for start, end in self.deleted:
+            offset += (end - start) * (start < offset)
+        return offset
 
 
 class Answer(NamedTuple):
     """A gap's grades, and the labeller's own modifiers for it."""
 
-    document: str
-    offset: int
+    gap: Gap
     grades: dict[str, int]
     written: list[str]
 
@@ -76,16 +87,28 @@ def _labelled() -> dict[str, list[range]]:
     return spans
 
 
-def _gaps(document: Document, polisher: Polisher, least: float) -> Iterator[Gap]:
-    essay = Essay(document.text)
+def _removable(text: str, polisher: Polisher) -> list[Span]:
+    essay = Essay(text)
+    return [
+        (essay.source_offset(base + each.start), essay.source_offset(base + each.end - 1) + 1)
+        for sentence in Draft(essay, polisher.engine.dictionary.lexicon).sentences
+        for base in [sentence.window.start]
+        for each in sentence.modifiers
+        if each.removable
+    ]
+
+
+def _gaps(document: Document, polisher: Polisher, least: float, strip: bool) -> Iterator[Gap]:
+    deleted = _removable(document.text, polisher) if strip else []
+    essay = Essay(excerpt(document.text, 0, len(document.text), deleted))
     draft = Draft(essay, polisher.engine.dictionary.lexicon)
     suggestions = polisher.engine.suggest(draft, polisher.options)
     ordered = sorted(suggestions, key=lambda each: (each.offset, -each.score))
     for offset, offers in groupby(ordered, key=lambda each: each.offset):
         best = list(islice(offers, CANDIDATES))
         if best[0].score >= least:
-            # In alphabetical order, which hides the model's own.
-            yield Gap(document.name, essay.source_offset(offset), sorted(e.modifier for e in best))
+            hidden_order = sorted(each.modifier for each in best)
+            yield Gap(document.name, essay.source_offset(offset), deleted, hidden_order)
 
 
 def _line(number: int, gap: Gap, text: str) -> str:
@@ -102,8 +125,9 @@ def sheets(
     seed: int = 0,
     model: Path | None = None,
     least: Annotated[float, typer.Option(help="Skip gaps whose best score is lower.")] = 0.48,
+    strip: Annotated[bool, typer.Option(help="Delete the authors' modifiers first.")] = False,
 ) -> None:
-    """Write `count` sheets on text that has no grades yet, each with the key for `collect`."""
+    """Write `count` sheets on ungraded or stripped text, each with the key for `collect`."""
     polisher = Polisher(model=model)
     documents = list(read_corpus(corpus))
     random.Random(seed).shuffle(documents)
@@ -112,15 +136,15 @@ def sheets(
     gaps = (
         gap
         for document in documents
-        for gap in _gaps(document, polisher, least)
-        if not any(gap.offset in span for span in done[gap.document])
+        for gap in _gaps(document, polisher, least, strip)
+        if strip or not any(gap.offset in span for span in done[gap.document])
     )
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
         if not (batch := list(islice(gaps, SHEET_SIZE))):
             raise SystemExit(f"the corpus ran out after {number} sheets")
         (folder / f"{number}.key.json").write_text(json.dumps(batch), "utf-8")
-        lines = (_line(n, gap, texts[gap.document]) for n, gap in enumerate(batch))
+        lines = (_line(n, gap, gap.text(texts)) for n, gap in enumerate(batch))
         (folder / f"{number}.sheet.txt").write_text("".join(lines), "utf-8")
 
 
@@ -133,27 +157,30 @@ def _answers(path: Path) -> Iterator[Answer]:
             grades = {each: GRADES[marks[each]] for each in gap.modifiers if each in marks}
             own = [each[1:] for each in words if each[0] == "+" and MODIFIER.fullmatch(each[1:])]
             if grades:
-                yield Answer(gap.document, gap.offset, grades, own)
+                yield Answer(gap, grades, own)
 
 
 def _passages(answers: list[Answer], texts: dict[str, str]) -> Iterator[dict[str, Any]]:
     """Give neighbouring gaps one passage, so that training reads their text once."""
     groups: list[tuple[int, int, list[Answer]]] = []
-    for answer in sorted(answers, key=lambda each: (each.document, each.offset)):
-        start, end = _context(texts[answer.document], answer.offset)
+    for answer in sorted(answers, key=lambda each: each.gap):
+        start, end = _context(answer.gap.text(texts), answer.gap.offset)
         first, last, members = groups[-1] if groups else (0, 0, [])
-        follows = members and members[0].document == answer.document and start <= last
+        follows = members and members[0].gap.document == answer.gap.document and start <= last
         if follows and len(members) < MOST_GAPS and end - first <= LONGEST_PASSAGE:
             groups[-1] = first, end, [*members, answer]
         else:
             groups.append((start, end, [answer]))
     for start, end, members in groups:
+        gap = members[0].gap
+        first, last = gap.source(start), gap.source(end)
         yield {
-            "document": members[0].document,
-            "start": start,
-            "end": end,
-            "written": [[each.offset - start, word] for each in members for word in each.written],
-            "graded": [[e.offset - start, *pair] for e in members for pair in e.grades.items()],
+            "document": gap.document,
+            "start": first,
+            "end": last,
+            "deleted": [span for span in gap.deleted if first <= span[0] < last],
+            "written": [[each.gap.offset - start, own] for each in members for own in each.written],
+            "graded": [[e.gap.offset - start, *pair] for e in members for pair in e.grades.items()],
             "partial": True,
         }
 
