@@ -88,3 +88,13 @@ def test_a_class_does_not_all_get_one_word(polisher):
 def test_a_mistagged_word_does_not_hide_a_good_place(polisher, marked):
     edits = polisher.polish(marked.replace("^", ""), amount="rich").edits
     assert marked.index("^") in {edit.offset for edit in edits}
+
+
+def test_a_sentence_scores_higher_in_description_than_in_argument(polisher, essay):
+    argument = "学校应该减少考试，因为分数不能代表能力，而且考试占用了时间。\n" * 8
+    ending = "这就是我要说的。\n" * 20 + "月光洒在湖面上。"  # Long, so both are read alike.
+    low, high = (
+        max(edit.score for edit in polisher.polish(text).edits if edit.offset >= len(text) - 8)
+        for text in (argument + ending, essay * 4 + ending)
+    )
+    assert high / (1 - high) > 1.3 * low / (1 - low)

@@ -18,7 +18,7 @@ ALTERNATIVES = 4
 _ALTERNATIVE_SHARE = 0.25
 # At the default amount, a full-length essay may take its first two insertions a little below the
 # threshold: a pupil who gets nothing back learns nothing.
-_FULL_LENGTH, _AT_LEAST, _LOWERED_SHARE = 400, 2, 0.87
+_FULL_LENGTH, _AT_LEAST, _LOWERED_SHARE = 400, 2, 0.74
 # Scores this close are a tie, which the essay's hash breaks, so a class does not share one word.
 _TIE = 0.04
 # A sentence has room for one modifier, the author's included, in this many characters.

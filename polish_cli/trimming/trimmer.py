@@ -16,8 +16,8 @@ from polish_cli.text.essay import Essay
 from polish_cli.trimming.finding import Removable, removables
 from polish_cli.trimming.judging import Judge
 
-# The lowest score at which four deletions in five are accepted; see models/trim_weights.py.
-THRESHOLD = 0.75
+# Safely above the score at which four deletions in five are accepted; see models/trim_weights.py.
+THRESHOLD = 0.8
 
 
 @dataclass(frozen=True)

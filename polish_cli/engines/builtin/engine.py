@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polish_cli.engines.base import Suggestion
-from polish_cli.engines.builtin import encoding
+from polish_cli.engines.builtin import encoding, genre
 from polish_cli.engines.builtin.encoding import Candidate
 from polish_cli.engines.builtin.model import SHIPPED, Floats, Model
 from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, sigmoid
@@ -35,8 +35,8 @@ class _Effort(NamedTuple):
 
 
 _EFFORTS = {
-    Amount.LIGHT: _Effort(4, 0.3, 3, 6),
-    Amount.NORMAL: _Effort(4, 0.2, 3, 6),
+    Amount.LIGHT: _Effort(4, 0.4, 3, 6),
+    Amount.NORMAL: _Effort(4, 0.4, 3, 6),
     Amount.RICH: _Effort(3, 0.01, 7, 10),
 }
 _AUTHOR_VIEW = 0.2  # the weight of "an author had one here" beside "an editor would add one"
@@ -48,7 +48,7 @@ _CONSIDERED = 16
 _DISCOUNT = 0.7
 
 # A few safe words would take over, so one whose share is above this must score higher to be used.
-_STALE_SHARE, _STALE_APPEAL = 0.003, -0.04  # the appeal is for each e-fold of that share
+_STALE_SHARE, _STALE_APPEAL = 0.003, -0.025  # the appeal is for each e-fold of that share
 _OWN_APPEAL = 0.25  # of a pair in the user's own dictionary
 
 
@@ -69,7 +69,10 @@ class BuiltinEngine:
         passages = self._workers.map(
             lambda sentences: self._suggest(draft, sentences, options), _passages(draft)
         )
-        return [suggestion for passage in passages for suggestion in passage]
+        suggestions = [suggestion for passage in passages for suggestion in passage]
+        if options.amount == Amount.RICH:  # It offers something everywhere, whatever the essay.
+            return suggestions
+        return genre.weighed(suggestions, len(draft.essay.text))
 
     def _suggest(
         self, draft: Draft, sentences: Sequence[Sentence], options: Options

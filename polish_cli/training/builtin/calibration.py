@@ -25,7 +25,7 @@ UNFITTED: dict[str, Any] = {
 }
 # A reader who asks for `rich` chooses the word, and most needs to be shown where one is missing.
 # So there the proposer's view of the place gets this much more weight than the labels give it.
-_PLACE_EMPHASIS = {Amount.LIGHT: 0.0, Amount.NORMAL: 0.0, Amount.RICH: 0.3}
+_PLACE_EMPHASIS = {Amount.LIGHT: 0.0, Amount.NORMAL: 0.0, Amount.RICH: 0.2}
 
 # Blind raters, who see one insertion at a time, often call empty what labellers keep when they see
 # six side by side. These signals tell which, so ratings refit their weights.
