@@ -24,7 +24,7 @@ import typer
 from polish_cli import Polisher
 from polish_cli.corpus.reading import Document, read_corpus
 from polish_cli.modifiers.places import Draft
-from polish_cli.text.characters import COMMAS, FULL_STOPS, Span
+from polish_cli.text.characters import CLAUSE_END, Span
 from polish_cli.text.essay import Essay
 from polish_cli.training.builtin.labels import KEPT, REJECTED, VIVID, excerpt
 
@@ -33,7 +33,6 @@ SHEET_SIZE, CANDIDATES = 500, 5
 # The least and most characters of context, which ends at a clause's end if it can.
 BEFORE, AFTER = (32, 58), (16, 36)
 LONGEST_PASSAGE, MOST_GAPS = 160, 4  # so that a passage and its candidates fit one training row
-CLAUSE_END = re.compile(f"[{COMMAS}{FULL_STOPS}\n]")
 MODIFIER = re.compile(r"\w{2,5}[的地]")
 # Blind raters keep six in ten of the candidates marked 2, and nearly all of those marked higher.
 GRADES = dict.fromkeys("ercmwp", REJECTED) | {"2": KEPT, "3": VIVID, "4": VIVID}

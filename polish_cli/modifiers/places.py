@@ -21,6 +21,7 @@ _BINDS_NEXT = (*DEGREE_WORDS, *PARTICLES, "的、", "地、", "得", "之", "所
 _TAKES_NO_MODIFIER = ("u", "y", "e", "c", "k", "q")
 # Tagged as particles, measures or places, but also verbs or coverbs: 静静地等, 哗哗地下着.
 _ALSO_VERBS = frozenset("等和道上下")
+_MAY_FOLLOW_ADVERBIAL = COVERBS | _ALSO_VERBS
 _NOT_AFTER_ATTRIBUTIVE = ("p", "d", "r")
 _NOT_AFTER_ADVERBIAL = ("n", "r", "s", "t", "f")
 _PLACES = ("n", "s", "ns")  # 草地 and 目的 end as a particle does
@@ -106,7 +107,7 @@ class Sentence:
                 return None
         elif particle != ADVERBIAL or (
             following.tag.startswith(_NOT_AFTER_ADVERBIAL)
-            and following.text not in COVERBS | _ALSO_VERBS
+            and following.text not in _MAY_FOLLOW_ADVERBIAL
         ):
             return None
         head = self.parse.head(following.start, particle)

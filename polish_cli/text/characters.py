@@ -12,6 +12,7 @@ CLOSERS = '”’」』"）)》'
 INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
 
 HAN_CHARACTER = re.compile(f"[{HAN}]")
+CLAUSE_END = re.compile(f"[{COMMAS}{FULL_STOPS}\n]")
 
 
 def is_han(character: str) -> bool:

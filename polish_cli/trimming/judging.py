@@ -10,7 +10,7 @@ from polish_cli.engines.builtin.model import SHIPPED, Floats, Model
 from polish_cli.engines.builtin.scoring import SIGNALS, Proposals, Scorer, sigmoid
 from polish_cli.modifiers.dictionary import Dictionary
 from polish_cli.modifiers.lexicon import ADVERBIAL, PARTICLES
-from polish_cli.text.characters import COMMAS, FULL_STOPS, is_han
+from polish_cli.text.characters import CLAUSE_END, FULL_STOPS, is_han
 from polish_cli.trimming.finding import Removable
 
 # Written by models/trim_weights.py. They fit the shipped model and dictionary, and no others.
@@ -21,7 +21,6 @@ _HEARD_BEFORE, _HEARD_AFTER = 60, 45
 _READ_BEFORE, _READ_AFTER = 36, 24
 _CLOSE, _NEARBY = 9, 20
 _SHORT_CLAUSE, _LONG_CLAUSE = 6, 25
-_CLAUSE_END = re.compile(f"[{COMMAS}{FULL_STOPS}\n]")
 _SENTENCE_END = re.compile(f"[{FULL_STOPS}\n]")
 # Praise that fits anything, and so says nothing.
 _HACKNEYED = frozenset("美丽 漂亮 好看 美好 美妙 优美 可爱 伟大 奇妙 神奇 迷人".split())
@@ -31,7 +30,7 @@ def _cues(removable: Removable, before: str, after: str) -> dict[str, float]:
     """Say what the text shows: is the word repeated, is that on purpose, and is it needed?"""
     word = removable.modifier.words[0]
     letters = set(word)
-    opening, rest = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+    opening, rest = CLAUSE_END.split(before)[-1], CLAUSE_END.split(after)[0]
     around = f"{before} {after}"
     repeats = around.count(word)
     hackneyed = word in _HACKNEYED

@@ -16,7 +16,7 @@ from polish_cli.text.essay import Essay
 from polish_cli.trimming.finding import Removable, removables
 from polish_cli.trimming.judging import Judge
 
-# Safely above the score at which four deletions in five are accepted; see models/trim_weights.py.
+# Chosen from the cross-validation that models/trim_weights.py prints.
 THRESHOLD = 0.8
 
 

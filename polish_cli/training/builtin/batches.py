@@ -188,9 +188,10 @@ class Batcher:
         for (offset, _), weight in weights.items():
             totals[offset] = totals.get(offset, 0) + weight
         view = encoding.AUTHOR_PLACE if passage.by_author else encoding.EDITOR_PLACE
-        gaps = [offset for offset in range(*passage.span) if is_han(passage.text[offset])]
         if passage.partial:
             gaps = sorted({each.offset for each in passage.grades})
+        else:
+            gaps = [offset for offset in range(*passage.span) if is_han(passage.text[offset])]
         batch.places += [(base + offset, view, offset in totals) for offset in gaps]
         for (offset, modifier), weight in weights.items():
             if modifier in self._numbers:

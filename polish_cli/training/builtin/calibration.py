@@ -48,7 +48,8 @@ def calibrate(folder: Path, dictionary: Dictionary, held_out: Sequence[Passage])
     weights, _ = logistic(signals, kept)
     rated = [passage for passage in held_out if passage.grades and passage.rated]
     if len(verdicts := _kept(rated)) >= _FEWEST_GRADES:
-        signals, kept = _survey(scorer, rated)[0], verdicts
+        rankings = (scorer.rank(read, list(each.grades)) for each, read in _read(scorer, rated))
+        signals, kept = np.vstack([each.signals for each in rankings]), verdicts
         heeded = np.eye(len(SIGNALS), dtype=np.float32)[list(map(SIGNALS.index, _RATERS_HEED))]
         parts = np.vstack([weights, heeded])
         weights = logistic(signals @ parts.T, kept)[0] @ parts
